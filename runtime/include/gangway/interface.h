@@ -1,0 +1,305 @@
+/* The calls and descriptors between generated code and the runtime. Objects that users keep depend
+ * on every layout and meaning here: a released interface only grows, by new functions and flags.
+ * This header includes nothing but <stdint.h> and its kin, so that generated code compiles fast. */
+#ifndef GANGWAY_INTERFACE_H
+#define GANGWAY_INTERFACE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { GANGWAY_INTERFACE_VERSION = 1 };
+
+typedef enum {
+    GANGWAY_TARGET_GPU = 1,
+    GANGWAY_TARGET_MULTICORE = 2,
+    GANGWAY_TARGET_HOST = 4,
+    GANGWAY_TARGET_EMULATED = 8,
+} GangwayTarget;
+
+typedef struct {
+    const char *file;
+    const char *function;
+    int32_t line;
+} GangwaySource;
+
+/* ---- Modules: one for each object file ---- */
+
+typedef struct {
+    uint32_t architecture; /* 90 for cc90 */
+    uint32_t is_ptx;       /* zero-terminated text, else a cubin */
+    const void *data;      /* null ends a list. Modules joined by the link share their images. */
+} GangwayImage;
+
+/* A static host variable that routines use. Device code reaches it through a pointer, which the
+ * runtime keeps at the variable's device address, or null while it is absent. A GPU image that has
+ * the pointer calls it `slot_name`; the emulated GPU's is `emulated_slot`. */
+typedef struct {
+    const char *name;
+    void *const *address; /* where its host address is kept */
+    const char *slot_name;
+    void **emulated_slot;
+} GangwayGlobal;
+
+typedef struct {
+    uint32_t version; /* GANGWAY_INTERFACE_VERSION */
+    uint32_t targets; /* a set of GangwayTarget */
+    const char *file;
+    const GangwayImage *images; /* or null */
+    const GangwayGlobal *globals;
+    uint32_t global_count;
+    void *state; /* the runtime's; null at first */
+} GangwayModule;
+
+/* From a constructor of priority 101, and the matching destructor. The device types on offer are
+ * those that every registered module was built for. */
+void gangway_register(GangwayModule *module);
+void gangway_unregister(GangwayModule *module);
+
+/* ---- Regions: one execution of one directive ---- */
+
+enum { GANGWAY_ASYNC_NOVAL = -1, GANGWAY_ASYNC_SYNC = -2, GANGWAY_ASYNC_DEFAULT = -3 };
+
+typedef enum {
+    GANGWAY_COMPUTE,
+    GANGWAY_DATA,
+    GANGWAY_ENTER_DATA,
+    GANGWAY_EXIT_DATA,
+    GANGWAY_UPDATE,
+    GANGWAY_HOST_DATA,
+    GANGWAY_WAIT,
+} GangwayConstruct;
+
+typedef enum {
+    GANGWAY_REGION_ON_HOST = 1,    /* if(false) or self(true): the host device, on this thread */
+    GANGWAY_REGION_SKIPS_WAIT = 2, /* its end need not wait for kernels; see gangway_settle */
+    GANGWAY_REGION_FINALIZES = 4,
+    GANGWAY_REGION_IF_PRESENT = 8,
+} GangwayRegionFlag;
+
+/* Lives on the caller's stack, from gangway_begin to gangway_end. */
+typedef struct {
+    const GangwaySource *source;
+    uint32_t target;   /* the GangwayTarget that runs it */
+    int32_t cores;     /* CPU threads that a launch may use; 1 on the host device */
+    void *runtime[14]; /* the runtime's */
+} GangwayRegion;
+
+void gangway_begin(GangwayRegion *region, const GangwaySource *source, GangwayConstruct construct,
+                   uint32_t flags, int64_t async);
+
+/* Orders the region after these queues (none: all) of a device (-1: the current one). */
+void gangway_wait(GangwayRegion *region, int64_t device_number, const int64_t *queues,
+                  size_t count);
+
+/* Unless it is asynchronous, waits for the region's work. One that skips its wait still waits for
+ * whatever reads or writes host memory. */
+void gangway_end(GangwayRegion *region);
+
+/* Waits for this thread's work whose wait was skipped; nearly free if there is none. All queues
+ * and runtime calls are ordered after such work anyway. */
+void gangway_settle(void);
+
+/* Whether the current device is a GPU, real or emulated: chooses between device_type clauses. */
+int gangway_on_gpu(void);
+
+typedef enum { GANGWAY_INIT, GANGWAY_SHUTDOWN, GANGWAY_SET } GangwayControl;
+
+/* Each pointer is null where its clause is absent. */
+void gangway_control(const GangwaySource *source, GangwayControl control,
+                     const int64_t *device_type, const int64_t *device_number,
+                     const int64_t *default_async);
+
+/* ---- Data ---- */
+
+typedef enum {
+    GANGWAY_COPY,
+    GANGWAY_COPYIN,
+    GANGWAY_COPYOUT,
+    GANGWAY_CREATE,
+    GANGWAY_PRESENT,
+    GANGWAY_NO_CREATE,
+    GANGWAY_DELETE,
+    GANGWAY_DEVICEPTR, /* nothing to do */
+    GANGWAY_ATTACH,
+    GANGWAY_DETACH,
+    GANGWAY_UPDATE_SELF,
+    GANGWAY_UPDATE_DEVICE,
+    GANGWAY_USE_DEVICE,
+    GANGWAY_DEVICE_RESIDENT,
+    GANGWAY_LINK,
+} GangwayAction;
+
+typedef enum {
+    GANGWAY_DATA_ZEROES = 1,
+    GANGWAY_DATA_ALWAYS_IN = 2,
+    GANGWAY_DATA_ALWAYS_OUT = 4,
+    GANGWAY_DATA_CAPTURES = 8,
+    /* The compiler chose it. A device address needs no action. Where part of the range is present
+     * and the item is a whole object or unsure, that mapping serves. */
+    GANGWAY_DATA_IMPLICIT = 16,
+    GANGWAY_DATA_WHOLE_OBJECT = 32,
+    /* The range may reach past the user's object: only pages that can be read are copied in, and
+     * only bytes that the device changed are copied out. */
+    GANGWAY_DATA_UNSURE = 64,
+} GangwayDataFlag;
+
+typedef struct {
+    int64_t first, length;
+    int64_t stride;      /* bytes */
+    int64_t is_indirect; /* its elements are pointers, to which the next range applies */
+} GangwayRange;
+
+/* A section that is not contiguous is mapped as its whole span, but only its own bytes are copied
+ * out or updated. An empty one does nothing. With an element_size of 0, the item is whichever
+ * mapping `base` leads to (see gangway_translate). */
+typedef struct {
+    const char *name;
+    uint32_t action; /* a GangwayAction */
+    uint32_t flags;  /* a set of GangwayDataFlag */
+    void *base;
+    void **pointer; /* attached if it is itself present; may be null */
+    int64_t element_size;
+    const GangwayRange *ranges; /* slowest first */
+    int64_t rank;
+    const char *unknown_extent; /* if not null: why the compiler could infer no section */
+    void *device_base;          /* set on entry and by use_device: `base` as the device sees it */
+    void *state;                /* the runtime's, from entry to exit; null at first */
+} GangwayData;
+
+/* All the items of one directive at once, in any order. Those that overlap or share a base become
+ * one mapping, and pointers are attached once all are present. Compute and data constructs change
+ * the structured count, the others the dynamic one. */
+void gangway_enter(GangwayRegion *region, GangwayData *items, size_t count);
+void gangway_exit(GangwayRegion *region, GangwayData *items, size_t count);
+void gangway_update(GangwayRegion *region, GangwayData *items, size_t count);
+void gangway_use_device(GangwayRegion *region, GangwayData *items, size_t count);
+
+/* The two halves of a data construct are separate regions. gangway_hold enters a copy of the
+ * items; gangway_release exits them, on the device that they were entered on, and frees it. */
+void *gangway_hold(GangwayRegion *region, const GangwayData *items, size_t count);
+void gangway_release(GangwayRegion *region, void *held);
+
+/* Static data that is present on every device from its first use. Copies the items. */
+void gangway_declare(const GangwaySource *source, const GangwayData *items, size_t count);
+
+/* On a device that shares the host's memory, the next five deal in host addresses. */
+
+typedef enum {
+    GANGWAY_MAY_WRITE = 1,  /* a kernel may store through the result */
+    GANGWAY_MUST_EXIST = 2, /* absent data is an error, unless the pointer is null */
+} GangwayUse;
+
+/* A host pointer as a device address: through a mapping that was made with this base (a section
+ * a[5:n] does not hold the byte at a), else one that holds the byte, else one that ends there.
+ * A device address, or a pointer to absent data, comes back as it is. */
+void *gangway_translate(GangwayRegion *region, const char *name, const void *host, uint32_t use);
+
+/* The reverse; an address in no mapping comes back as it is. */
+void *gangway_translate_back(GangwayRegion *region, const void *device);
+
+/* The device address of a scalar, or null if it is absent. */
+void *gangway_find(GangwayRegion *region, const void *host, size_t size, uint32_t use);
+
+/* Gives the value that device code would read from the counterpart of this address, with an
+ * attached pointer in its host form: the host's own value if the data is absent, and zeros for an
+ * address in the first page. `address` may also be a device address. A loop bound is the host's
+ * value unless the device may have written the data since they last agreed. Repeated calls cost no
+ * transfer while nothing can have changed the data. */
+void gangway_peek(GangwayRegion *region, void *value, const void *address, size_t size,
+                  bool is_bound);
+
+/* Stores the value in the device's copy if there is one, else in the host's. */
+void gangway_poke(GangwayRegion *region, void *host, const void *value, size_t size);
+
+/* ---- Kernels ---- */
+
+typedef void GangwayEmulatedEntry(const void *arguments);
+typedef void GangwayCpuEntry(const void *arguments, int64_t gang, int64_t gangs);
+
+typedef enum {
+    GANGWAY_KERNEL_COOPERATES = 1, /* has barriers or shuffles */
+    GANGWAY_KERNEL_PRINTS = 2,
+    GANGWAY_KERNEL_ALLOCATES = 4, /* calls malloc */
+    GANGWAY_KERNEL_WRITES_ANYWHERE =
+        8, /* stores through pointers that it loads or is not told of */
+} GangwayKernelFlag;
+
+typedef struct {
+    GangwayModule *module;
+    GangwaySource source;
+    const char *name; /* in the module's images */
+    GangwayEmulatedEntry *emulated;
+    uint32_t flags;
+    void *state; /* the runtime's; null at first */
+} GangwayKernel;
+
+typedef struct {
+    uint32_t grid[3];
+    uint32_t block[3];
+    uint32_t shared_bytes;
+    uint32_t workers, vector_length; /* for reports */
+} GangwayShape;
+
+/* How many blocks of this many threads the GPU runs at once. */
+int64_t gangway_resident_blocks(GangwayRegion *region, GangwayKernel *kernel, int64_t threads);
+
+/* The bytes from this device address to the end of its mapping or allocation; 0 if unknown. */
+int64_t gangway_bytes_after(GangwayRegion *region, const void *device);
+
+/* Device memory for the next launch alone, aligned to 256 bytes, with undefined contents, or with
+ * a copy of the host's bytes as they are now. */
+void *gangway_scratch(GangwayRegion *region, const char *name, int64_t size);
+void *gangway_scratch_copy(GangwayRegion *region, const char *name, const void *host, int64_t size);
+
+/* A counter for the next launch, which finds it zero and leaves it zero. */
+uint32_t *gangway_counter(GangwayRegion *region);
+
+/* Where the next launch can store a small result (mapped host memory). It holds a copy of the
+ * destination at first, and reaches the destination when the host next waits for the region's
+ * queue: at gangway_collect, at gangway_end even if that skips its wait, or at a later wait. While
+ * a result for this destination is pending on the queue, that one is returned. */
+void *gangway_result(GangwayRegion *region, void *destination, size_t size);
+void gangway_collect(GangwayRegion *region);
+
+/* A GPU kernel has one parameter, a structure of this size, which is copied. */
+void gangway_launch(GangwayRegion *region, GangwayKernel *kernel, const GangwayShape *shape,
+                    const void *arguments, size_t size);
+
+/* Runs all the gangs on at most region->cores threads, and returns when they are done. */
+void gangway_launch_cpu(GangwayRegion *region, GangwayKernel *kernel, GangwayCpuEntry *entry,
+                        int64_t gangs, const void *arguments);
+
+/* ---- What the emulated GPU offers to kernels ---- */
+
+typedef struct {
+    uint32_t x, y, z;
+} GangwayTriple;
+
+typedef struct {
+    GangwayTriple thread, block, block_size, grid_size;
+} GangwayEmulatedThread;
+
+/* All of a block's threads run on one host thread, so its shared memory is thread-local storage.
+ * Blocks may run on several host threads at once. */
+extern __thread GangwayEmulatedThread gangway_emulated __attribute__((tls_model("initial-exec")));
+
+void gangway_emulated_block_barrier(void);
+void gangway_emulated_warp_barrier(uint32_t mask);
+
+/* The value that lane `source` of the warp passes; all the lanes in the mask take part. */
+uint64_t gangway_emulated_shuffle(uint32_t mask, uint64_t value, uint32_t source);
+
+/* Ends the program from inside a kernel or routine, on the emulated GPU or a CPU. */
+__attribute__((noreturn)) void gangway_kernel_failed(const char *message, const char *file,
+                                                     uint32_t line, const char *function);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
