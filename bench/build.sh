@@ -1,0 +1,106 @@
+#!/usr/bin/env bash
+# Builds the benchmarks into a folder that runs on a machine with no compiler.
+#
+# usage: bench/build.sh FOLDER [gangway|cuda|gcc|openmp]...
+#
+# BENCH_MARCH    the CPU that will run them, as for -march (default: native)
+# BENCH_GPU_CC   the GPU that will run them, such as 90 (default: the local card, else 80 and 90)
+set -euo pipefail
+
+bench=$(cd "$(dirname "$0")" && pwd)
+build=$bench/../build
+march=${BENCH_MARCH:-native}
+gpu_cc=${BENCH_GPU_CC:-}
+problems=(laplace pi stream heat sparse nbody launches)
+
+missing_gangway() {
+    [[ -x $build/bin/gwc ]] || echo "build/bin/gwc is not built; run make"
+}
+
+missing_cuda() {
+    command -v nvcc >/dev/null || echo "nvcc is not on the PATH"
+}
+
+missing_gcc() {
+    [[ -f $(gcc -print-prog-name=accel/nvptx-none/mkoffload) ]] ||
+        echo "GCC's offload compiler is not installed (Debian: gcc-offload-nvptx)"
+}
+
+missing_openmp() {
+    :
+}
+
+# Each compile function takes the problem's name, then the rest of the command line.
+compile_gangway() {
+    "$build/bin/gwc" -acc -O3 "-march=$march" ${gpu_cc:+"-gpu=cc$gpu_cc"} \
+        "$bench/openacc/$1.c" "${@:2}"
+}
+
+compile_cuda() {
+    local targets=(-gencode 'arch=compute_80,code=sm_80' -gencode 'arch=compute_90,code=[sm_90,compute_90]')
+    if [[ -n $gpu_cc ]]; then
+        targets=("-arch=sm_$gpu_cc")
+    elif nvidia-smi -L >/dev/null 2>&1; then
+        targets=(-arch=native)
+    fi
+    nvcc -O3 "${targets[@]}" "$bench/cuda/$1.cu" "${@:2}"
+}
+
+# GCC would check its PTX with any ptxas on the PATH, for generations that CUDA 13 has dropped.
+compile_gcc() {
+    PATH=$(dirname "$(command -v gcc)"):/bin gcc -O3 -fopenacc -DPARALLEL_LOOP \
+        -foffload=nvptx-none -foffload-options=-lm -foffload-options=nvptx-none=-misa=sm_80 \
+        -fcf-protection=none -fno-stack-protector -no-pie "$bench/openacc/$1.c" "${@:2}"
+}
+
+compile_openmp() {
+    gcc -O3 "-march=$march" -fopenmp "$bench/openmp/$1.c" "${@:2}"
+}
+
+copy_libraries() {
+    case $1 in
+    gangway) cp -P "$build"/lib/libgangway.so* "$folder/lib/" ;;
+    gcc) cp -L "$(gcc -print-file-name=libgomp-plugin-nvptx.so.1)" "$folder/lib/" ;;
+    esac
+}
+
+build_version() {
+    local version=$1 problem reason
+    rm -f "$folder/bin/$version"-*
+    reason=$("missing_$version")
+    if [[ -n $reason ]]; then
+        echo "bench: skipping the $version version: $reason" >&2
+        return
+    fi
+    echo "bench: building the $version version" >&2
+    for problem in "${problems[@]}"; do
+        "compile_$version" "$problem" -I "$bench/problems" "$objects/$problem.o" \
+            "$objects/harness.o" -lgomp -lm -o "$folder/bin/$version-$problem"
+    done
+    copy_libraries "$version"
+}
+
+usage() {
+    echo "usage: $0 FOLDER [gangway|cuda|gcc|openmp]..." >&2
+    exit 1
+}
+
+[[ $# -ge 1 && $1 != -* ]] || usage
+folder=$1
+versions=("${@:2}")
+[[ ${#versions[@]} -gt 0 ]] || versions=(gangway cuda gcc openmp)
+for version in "${versions[@]}"; do
+    declare -F "compile_$version" >/dev/null || usage
+done
+
+objects=$(mktemp -d)
+trap 'rm -rf "$objects"' EXIT
+mkdir -p "$folder/bin" "$folder/lib"
+cp "$bench/measure.sh" "$folder/run.sh"
+cp -L "$(gcc -print-file-name=libgomp.so.1)" "$folder/lib/"
+for name in harness "${problems[@]}"; do
+    gcc -std=c17 -O2 -Wall -Wextra -fopenmp -c "$bench/problems/$name.c" -o "$objects/$name.o"
+done
+for version in "${versions[@]}"; do
+    build_version "$version"
+done

@@ -1,0 +1,147 @@
+#!/usr/bin/env bash
+# Runs the benchmark programs and prints their times and ratios. build.sh installs it beside them
+# as run.sh. Exits with status 1 if any program failed or got a wrong result.
+set -euo pipefail
+export LC_ALL=C
+
+folder=$(cd "$(dirname "$0")" && pwd)
+export LD_LIBRARY_PATH=$folder/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+all_kernels=(laplace laplace-large pi stream heat sparse nbody launches)
+declare -A target_versions=([gpu]="gangway cuda gcc" [cpu]="gangway openmp")
+declare -A target_device=([gpu]=nvidia [cpu]=multicore)
+declare -A target_size=([gpu]=full [cpu]=small)
+
+targets=() versions=() kernels=()
+repetitions=3
+status=0
+
+usage() {
+    cat >&2 <<EOF
+usage: $0 [TARGET]... [VERSION]... [KERNEL]... [SIZE] [--repetitions=N]
+  TARGET   gpu cpu (default: cpu, and gpu if there is one)
+  VERSION  gangway cuda gcc openmp (default: all that were built)
+  KERNEL   ${all_kernels[*]} (default: all)
+  SIZE     small full (default: full on the GPU, small on the CPU)
+EOF
+    exit 1
+}
+
+is_among() {
+    [[ " ${*:2} " == *" $1 "* ]]
+}
+
+parse_arguments() {
+    local word
+    for word in "$@"; do
+        case $word in
+        gpu | cpu) targets+=("$word") ;;
+        gangway | cuda | gcc | openmp) versions+=("$word") ;;
+        small | full) target_size=([gpu]=$word [cpu]=$word) ;;
+        --repetitions=*) repetitions=${word#*=} ;;
+        *)
+            is_among "$word" "${all_kernels[@]}" || usage
+            kernels+=("$word")
+            ;;
+        esac
+    done
+}
+
+describe_machine() {
+    case $1 in
+    gpu) nvidia-smi --query-gpu=name --format=csv,noheader --id=0 ;;
+    cpu) echo "$(sed -n '/^model name/{s/.*: //p;q}' /proc/cpuinfo), $(nproc) threads" ;;
+    esac
+}
+
+# Prints the versions that the target has, that were asked for and that were built.
+chosen_versions() {
+    local version
+    for version in ${target_versions[$1]}; do
+        if [[ ${#versions[@]} -gt 0 ]] && ! is_among "$version" "${versions[@]}"; then
+            continue
+        elif [[ -x $folder/bin/$version-pi ]]; then
+            echo "$version"
+        else
+            echo "bench: skipping the $version version: it was not built" >&2
+        fi
+    done
+}
+
+# Prints one line for the kernel: its name and each version's time.
+time_kernel() {
+    local target=$1 kernel=$2 version seconds line=$2
+    for version in "${@:3}"; do
+        local device=(ACC_DEVICE_TYPE="${target_device[$target]}")
+        # The OpenMP runtime reads this variable too, and knows no multicore device.
+        [[ $version != openmp ]] || device=(-u ACC_DEVICE_TYPE)
+        if ! seconds=$(env "${device[@]}" "$folder/bin/$version-${kernel%-large}" "$kernel" \
+            "${target_size[$target]}" "$repetitions"); then
+            echo "bench: the $version version of $kernel failed" >&2
+            seconds=FAILED
+        fi
+        line+=" $seconds"
+    done
+    echo "$line"
+}
+
+# Reads time_kernel's lines. The ratios are the first version's time over each other version's.
+print_table() {
+    awk -v names="$*" '
+        BEGIN {
+            count = split(names, name)
+            printf "%-15s", "kernel"
+            for (v = 1; v <= count; v++) printf " %11s", name[v] ", s"
+            for (v = 2; v <= count; v++) printf " %15s", name[1] "/" name[v]
+            print ""
+        }
+        {
+            printf "%-15s", $1
+            for (v = 1; v <= count; v++) {
+                if ($(v + 1) == "FAILED") { failed = 1; printf " %11s", "FAILED" }
+                else printf " %11.4f", $(v + 1)
+            }
+            for (v = 2; v <= count; v++) {
+                if ($2 == "FAILED" || $(v + 1) == "FAILED") { incomplete[v] = 1; printf " %15s", "-" }
+                else { logs[v] += log($2 / $(v + 1)); printf " %15.2f", $2 / $(v + 1) }
+            }
+            print ""
+            fflush()
+        }
+        END {
+            if (count > 1) {
+                printf "%-15s", "geometric mean"
+                for (v = 1; v <= count; v++) printf " %11s", ""
+                for (v = 2; v <= count; v++)
+                    printf " %15s", incomplete[v] ? "-" : sprintf("%.2f", exp(logs[v] / NR))
+                print ""
+            }
+            exit failed
+        }'
+}
+
+measure_target() {
+    local target=$1 kernel columns machine
+    mapfile -t columns < <(chosen_versions "$target")
+    [[ ${#columns[@]} -gt 0 ]] || return 0
+    machine=$(describe_machine "$target")
+    printf '\n%s: %s; %s sizes, best of %s\n' "${target^^}" "$machine" "${target_size[$target]}" \
+        "$repetitions"
+    for kernel in "${kernels[@]}"; do
+        time_kernel "$target" "$kernel" "${columns[@]}"
+    done | print_table "${columns[@]}" || status=1
+}
+
+parse_arguments "$@"
+[[ ${#kernels[@]} -gt 0 ]] || kernels=("${all_kernels[@]}")
+if [[ ${#targets[@]} -eq 0 ]]; then
+    if nvidia-smi -L >/dev/null 2>&1; then
+        targets=(gpu cpu)
+    else
+        echo "bench: skipping the GPU: nvidia-smi finds none" >&2
+        targets=(cpu)
+    fi
+fi
+for target in "${targets[@]}"; do
+    measure_target "$target"
+done
+exit "$status"

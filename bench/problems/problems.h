@@ -1,0 +1,95 @@
+// The benchmark problems. The file of each problem's name in this folder sets it up and checks it;
+// the files of that name in openacc/, openmp/ and cuda/ each define its solve function.
+//
+// A solve function moves the data to its device, runs the loops once for each repetition of the
+// stopwatch, and leaves the results in host memory.
+#ifndef GANGWAY_BENCH_PROBLEMS_H
+#define GANGWAY_BENCH_PROBLEMS_H
+
+#include "harness.h"
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Jacobi sweeps over n x n cells and a border, until the change or the sweep limit is reached.
+typedef struct {
+    int n;
+    int max_sweeps;
+    double tolerance;
+    double *previous; // The result.
+    double *next;
+    int sweeps;
+    double change;
+} Laplace;
+
+void laplace_reset(const Laplace *plate);
+void laplace_solve(Laplace *plate, Stopwatch *watch);
+
+// The mean of 4 / (1 + t^2) over t = (i + 0.05) / terms.
+double pi_solve(int64_t terms, Stopwatch *watch);
+
+// Pass p computes a = b + p c, then a . b. Returns the sum of one repetition's dot products.
+typedef struct {
+    int n;
+    int passes;
+    double *a;
+    const double *b;
+    const double *c;
+} Stream;
+
+double stream_solve(const Stream *stream, Stopwatch *watch);
+
+// Explicit steps of the heat equation on a box whose faces stay zero. The two arrays swap roles
+// after each step and `steps` is even, so each repetition goes on from the last one's `field`.
+typedef struct {
+    int nx, ny, nz;
+    int steps;
+    double rate;
+    double *field;
+    double *spare;
+} Heat;
+
+void heat_solve(const Heat *heat, Stopwatch *watch);
+
+// y = A x, for A in compressed sparse rows.
+typedef struct {
+    int rows;
+    int products;
+    const int *row_start;
+    const int *column;
+    const double *value;
+    const double *x;
+    double *y;
+} Sparse;
+
+void sparse_solve(const Sparse *matrix, Stopwatch *watch);
+
+// The softened gravitational acceleration of each body by all bodies.
+typedef struct {
+    int n;
+    int passes;
+    float softening;
+    const float *x, *y, *z, *mass;
+    float *ax, *ay, *az;
+} Bodies;
+
+void nbody_solve(const Bodies *bodies, Stopwatch *watch);
+
+// y += x, in many regions so small that their cost is the cost of starting them.
+typedef struct {
+    int n;
+    int regions;
+    const double *x;
+    double *y;
+} Launches;
+
+void launches_solve(const Launches *launches, Stopwatch *watch);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
