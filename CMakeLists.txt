@@ -1,0 +1,137 @@
+# Builds the compiler into bin/, the runtime into lib/ and its headers into include/. Sources are
+# found by pattern, so adding a file needs no change here.
+cmake_minimum_required(VERSION 3.20)
+project(Gangway VERSION 0.1.0 LANGUAGES C)
+
+option(GANGWAY_WERROR "Treat warnings as errors" OFF)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_C_COMPILER_LAUNCHER)
+    set(CMAKE_C_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/components)
+
+if(NOT CMAKE_BUILD_TYPE)
+    add_compile_options(-O2 -g1)
+endif()
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+                    -Wmissing-prototypes -Wformat=2 -Wundef $<$<BOOL:${GANGWAY_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
+pkg_check_modules(ISL REQUIRED IMPORTED_TARGET isl)
+pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
+include(cmake/libclang.cmake)
+
+# ---- The runtime ----
+
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.c)
+if(runtime_sources)
+    add_library(gangway_runtime OBJECT ${runtime_sources})
+    set_target_properties(gangway_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(gangway_runtime PUBLIC runtime runtime/include)
+    target_compile_options(gangway_runtime PRIVATE -fno-semantic-interposition)
+    target_link_libraries(gangway_runtime PUBLIC OpenMP::OpenMP_C Threads::Threads
+                          ${CMAKE_DL_LIBS} m)
+
+    # The runtime stays loaded once its threads exist, even if the library that needed it goes.
+    set(exports ${PROJECT_SOURCE_DIR}/cmake/runtime.map)
+    add_library(gangway SHARED)
+    target_link_libraries(gangway PRIVATE gangway_runtime)
+    target_link_options(gangway PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined
+                        LINKER:-z,nodelete)
+    set_target_properties(gangway PROPERTIES SOVERSION 1 LINK_DEPENDS ${exports}
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+    add_library(gangway_static STATIC $<TARGET_OBJECTS:gangway_runtime>)
+    set_target_properties(gangway_static PROPERTIES OUTPUT_NAME gangway
+                          ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+    install(TARGETS gangway gangway_static DESTINATION lib)
+endif()
+
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/runtime/include
+     runtime/include/*)
+foreach(header IN LISTS headers)
+    set(source ${PROJECT_SOURCE_DIR}/runtime/include/${header})
+    set(copy ${PROJECT_BINARY_DIR}/include/${header})
+    add_custom_command(OUTPUT ${copy} DEPENDS ${source} COMMENT "Copying ${header}" VERBATIM
+                       COMMAND ${CMAKE_COMMAND} -E copy ${source} ${copy})
+    list(APPEND header_copies ${copy})
+endforeach()
+add_custom_target(gangway_headers ALL DEPENDS ${header_copies})
+install(DIRECTORY runtime/include/ DESTINATION include)
+
+# ---- The compiler: gangway_NAME is src/NAME, and stands on the components before it ----
+
+add_library(gangway_compiler INTERFACE)
+target_include_directories(gangway_compiler INTERFACE src runtime/include)
+target_compile_definitions(gangway_compiler INTERFACE GANGWAY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gangway_compiler INTERFACE PkgConfig::GLIB m)
+
+set(analysis_needs PkgConfig::ISL)
+set(front_needs libclang)
+set(driver_needs PkgConfig::LIBELF ${CMAKE_DL_LIBS})
+set(components gangway_compiler)
+foreach(component support ir analysis passes back front driver)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${component}/*.c)
+    list(FILTER sources EXCLUDE REGEX "/src/driver/main\\.c$")
+    if(sources)
+        add_library(gangway_${component} STATIC ${sources})
+        target_link_libraries(gangway_${component} PUBLIC ${components} ${${component}_needs})
+        list(PREPEND components gangway_${component})
+    endif()
+endforeach()
+
+function(add_command name)
+    add_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE ${components})
+    target_link_options(${name} PRIVATE LINKER:--as-needed)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    add_dependencies(${name} gangway_headers)
+    install(TARGETS ${name} DESTINATION bin)
+endfunction()
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/driver/main.c)
+    add_command(gwc src/driver/main.c)
+    add_custom_command(TARGET gwc POST_BUILD VERBATIM
+                       COMMAND ${CMAKE_COMMAND} -E create_symlink gwc $<TARGET_FILE_DIR:gwc>/gwc++)
+    install(FILES $<TARGET_FILE_DIR:gwc>/gwc++ DESTINATION bin)
+endif()
+
+file(GLOB tools CONFIGURE_DEPENDS tools/*.c)
+foreach(tool IN LISTS tools)
+    get_filename_component(name ${tool} NAME_WE)
+    add_command(${name} ${tool})
+endforeach()
+
+# ---- Tests ----
+
+include(CTest)
+if(BUILD_TESTING)
+    pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+    file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*_test.c)
+    foreach(source IN LISTS unit_tests)
+        get_filename_component(name ${source} NAME_WE)
+        add_executable(${name} ${source})
+        set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                              ${PROJECT_BINARY_DIR}/unit)
+        if(name MATCHES "^runtime_")
+            target_link_libraries(${name} PRIVATE gangway_runtime PkgConfig::CMOCKA)
+        else()
+            target_link_libraries(${name} PRIVATE ${components} PkgConfig::CMOCKA)
+        endif()
+        add_test(NAME ${name} COMMAND ${name})
+        set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 300)
+    endforeach()
+    add_test(NAME programs COMMAND ${PROJECT_SOURCE_DIR}/tests/run)
+    set_tests_properties(programs PROPERTIES LABELS programs TIMEOUT 3600 RUN_SERIAL ON
+                         ENVIRONMENT GANGWAY_BUILD=${PROJECT_BINARY_DIR})
+endif()
