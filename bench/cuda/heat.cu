@@ -2,12 +2,11 @@
 // and keeps that column in registers. It rewrites the cells of the x faces, to keep stores whole.
 #include "device.cuh"
 
-constexpr int block_width = 64;
+constexpr int block_width = 32;
 constexpr int block_height = 4;
-constexpr int column_planes = 3;
+constexpr int planes = 5;
 
 // `width` is in pairs of cells.
-template <int planes>
 static __global__ void step(int width, int ny, double rate, const double2 *__restrict__ in,
                             double2 *__restrict__ out) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -39,13 +38,11 @@ void heat_solve(const Heat *heat, Stopwatch *watch) {
     const int width = whole_tiles(heat->nx, 2);
     const dim3 block(block_width, block_height);
     const dim3 grid(whole_tiles(width, block_width), whole_tiles(heat->ny, block_height),
-                    whole_tiles(heat->nz - 2, column_planes));
+                    whole_tiles(heat->nz - 2, planes));
     while (next_repetition(watch)) {
         for (int done = 0; done < heat->steps; done += 2) {
-            step<column_planes>
-                <<<grid, block>>>(width, heat->ny, heat->rate, field.pairs(), spare.pairs());
-            step<column_planes>
-                <<<grid, block>>>(width, heat->ny, heat->rate, spare.pairs(), field.pairs());
+            step<<<grid, block>>>(width, heat->ny, heat->rate, field.pairs(), spare.pairs());
+            step<<<grid, block>>>(width, heat->ny, heat->rate, spare.pairs(), field.pairs());
         }
         wait_for_device();
     }

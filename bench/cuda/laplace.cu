@@ -2,13 +2,10 @@
 // a thread takes two neighbouring cells in each of several rows, loading all before it stores.
 #include "reduction.cuh"
 
-constexpr int threads = 256;
-constexpr int average_rows = 4;
-constexpr int copy_rows = 4;
+constexpr int rows = 4;
 constexpr int line_cells = 16;
 
 // Both kernels get pointers to the first interior cell, and sizes in pairs of cells.
-template <int rows>
 static __global__ void average(int width, int pitch, const double2 *__restrict__ previous,
                                double2 *__restrict__ next) {
     const int column = blockIdx.x * blockDim.x + threadIdx.x;
@@ -33,7 +30,6 @@ static __global__ void average(int width, int pitch, const double2 *__restrict__
     }
 }
 
-template <int rows>
 static __global__ void copy_back(int width, int pitch, double2 *__restrict__ previous,
                                  const double2 *__restrict__ next, volatile double *result) {
     const int column = blockIdx.x * blockDim.x + threadIdx.x;
@@ -58,11 +54,11 @@ static __global__ void copy_back(int width, int pitch, double2 *__restrict__ pre
 
 static double sweep(int n, int pitch, double2 *previous, double2 *next, ReductionResult &change) {
     const int width = whole_tiles(n, 2);
-    const int across = covering_tiles(width, threads);
-    average<average_rows>
-        <<<dim3(across, whole_tiles(n, average_rows)), threads>>>(width, pitch / 2, previous, next);
-    copy_back<copy_rows><<<dim3(across, whole_tiles(n, copy_rows)), threads>>>(
-        width, pitch / 2, previous, next, change.slot);
+    // Small blocks spread a plate that fits in the cache over more multiprocessors.
+    const int threads = n <= 2048 ? 128 : 512;
+    const dim3 grid(covering_tiles(width, threads), whole_tiles(n, rows));
+    average<<<grid, threads>>>(width, pitch / 2, previous, next);
+    copy_back<<<grid, threads>>>(width, pitch / 2, previous, next, change.slot);
     return change.take();
 }
 

@@ -2,10 +2,9 @@
 // through shared memory in tiles, as 16-byte records.
 #include "device.cuh"
 
-constexpr int block_threads = 256;
-constexpr int unrolling = 8;
+constexpr int threads = 512;
 
-template <int threads, int unrolled> static __global__ void accelerate(Bodies bodies) {
+static __global__ void accelerate(Bodies bodies) {
     __shared__ float4 tile[threads];
     const int i = blockIdx.x * threads + threadIdx.x;
     const float x = bodies.x[i], y = bodies.y[i], z = bodies.z[i];
@@ -14,7 +13,7 @@ template <int threads, int unrolled> static __global__ void accelerate(Bodies bo
         __syncthreads();
         tile[threadIdx.x] = {bodies.x[j], bodies.y[j], bodies.z[j], bodies.mass[j]};
         __syncthreads();
-#pragma unroll unrolled
+#pragma unroll 8
         for (int slot = 0; slot < threads; slot++) {
             const float4 other = tile[slot];
             const float dx = other.x - x, dy = other.y - y, dz = other.z - z;
@@ -32,14 +31,14 @@ template <int threads, int unrolled> static __global__ void accelerate(Bodies bo
 
 void nbody_solve(const Bodies *bodies, Stopwatch *watch) {
     const int n = bodies->n;
-    const int blocks = whole_tiles(n, block_threads);
+    const int blocks = whole_tiles(n, threads);
     const DeviceArray<float> x(bodies->x, n), y(bodies->y, n), z(bodies->z, n);
     const DeviceArray<float> mass(bodies->mass, n), ax(n), ay(n), az(n);
     const Bodies resident = {n,      bodies->passes, bodies->softening, x.data,  y.data,
                              z.data, mass.data,      ax.data,           ay.data, az.data};
     while (next_repetition(watch)) {
         for (int pass = 0; pass < bodies->passes; pass++)
-            accelerate<block_threads, unrolling><<<blocks, block_threads>>>(resident);
+            accelerate<<<blocks, threads>>>(resident);
         wait_for_device();
     }
     ax.download(bodies->ax);

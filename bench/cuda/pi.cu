@@ -4,14 +4,13 @@
 
 constexpr int threads = 256;
 constexpr int blocks = 16384;
-constexpr int unrolling = 4;
 
-template <int unrolled> static __global__ void sum_terms(int64_t terms, volatile double *result) {
+static __global__ void sum_terms(int64_t terms, volatile double *result) {
     const int stride = gridDim.x * blockDim.x;
     const int first = blockIdx.x * blockDim.x + threadIdx.x;
     const int count = static_cast<int>((terms - first + stride - 1) / stride);
     double i = first, sum = 0.0;
-#pragma unroll unrolled
+#pragma unroll 4
     for (int done = 0; done < count; done++, i += stride) {
         const double t = (i + 0.05) / static_cast<double>(terms);
         sum += 4.0 / (1.0 + t * t);
@@ -23,7 +22,7 @@ double pi_solve(int64_t terms, Stopwatch *watch) {
     ReductionResult result;
     double sum = 0.0;
     while (next_repetition(watch)) {
-        sum_terms<unrolling><<<blocks, threads>>>(terms, result.slot);
+        sum_terms<<<blocks, threads>>>(terms, result.slot);
         sum = result.take();
     }
     return sum / static_cast<double>(terms);

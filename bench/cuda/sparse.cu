@@ -1,11 +1,10 @@
 // The sparse product in CUDA. A few lanes share a row, and each has several entries in flight.
 #include "device.cuh"
 
-constexpr int threads = 256;
-constexpr int row_lanes = 8;
-constexpr int lane_batch = 4;
+constexpr int threads = 128;
+constexpr int lanes = 8;
+constexpr int batch = 4;
 
-template <int lanes, int batch>
 static __global__ void multiply(const int *__restrict__ row_start, const int *__restrict__ column,
                                 const double *__restrict__ value, const double *__restrict__ x,
                                 double *__restrict__ y) {
@@ -34,13 +33,12 @@ static __global__ void multiply(const int *__restrict__ row_start, const int *__
 
 void sparse_solve(const Sparse *matrix, Stopwatch *watch) {
     const int rows = matrix->rows, entries = matrix->row_start[rows];
-    const int blocks = whole_tiles(rows, threads / row_lanes);
+    const int blocks = whole_tiles(rows, threads / lanes);
     const DeviceArray<int> row_start(matrix->row_start, rows + 1), column(matrix->column, entries);
     const DeviceArray<double> value(matrix->value, entries), x(matrix->x, rows), y(rows);
     while (next_repetition(watch)) {
         for (int product = 0; product < matrix->products; product++)
-            multiply<row_lanes, lane_batch>
-                <<<blocks, threads>>>(row_start.data, column.data, value.data, x.data, y.data);
+            multiply<<<blocks, threads>>>(row_start.data, column.data, value.data, x.data, y.data);
         wait_for_device();
     }
     y.download(matrix->y);

@@ -5,7 +5,7 @@
 
 static double sweep(int n, double previous[n + 2][n + 2], double next[n + 2][n + 2]) {
 #ifdef PARALLEL_LOOP
-#pragma acc parallel loop collapse(2)
+#pragma acc parallel loop collapse(2) present(previous[0:n + 2][0:n + 2], next[0:n + 2][0:n + 2])
 #else
 #pragma acc kernels
 #endif
@@ -16,7 +16,8 @@ static double sweep(int n, double previous[n + 2][n + 2], double next[n + 2][n +
 
     double change = 0.0;
 #ifdef PARALLEL_LOOP
-#pragma acc parallel loop collapse(2) reduction(max : change)
+#pragma acc parallel loop collapse(2) reduction(max:change)                                        \
+    present(previous[0:n + 2][0:n + 2], next[0:n + 2][0:n + 2])
 #else
 #pragma acc kernels
 #endif
@@ -34,10 +35,10 @@ void laplace_solve(Laplace *plate, Stopwatch *watch) {
     double(*previous)[n + 2] = (double(*)[n + 2]) plate->previous;
     double(*next)[n + 2] = (double(*)[n + 2]) plate->next;
 
-#pragma acc data copyout(previous [0:n + 2] [0:n + 2]) create(next [0:n + 2] [0:n + 2])
+#pragma acc data copyout(previous[0:n + 2][0:n + 2]) create(next[0:n + 2][0:n + 2])
     while (next_repetition(watch)) {
         laplace_reset(plate);
-#pragma acc update device(previous [0:n + 2] [0:n + 2])
+#pragma acc update device(previous[0:n + 2][0:n + 2])
         restart_repetition(watch);
         plate->sweeps = 0;
         do {

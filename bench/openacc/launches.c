@@ -7,7 +7,7 @@ void launches_solve(const Launches *launches, Stopwatch *watch) {
     const double *x = launches->x;
     double *y = launches->y;
 
-#pragma acc data copyin(x [0:n]) copy(y [0:n])
+#pragma acc data copyin(x[0:n]) copy(y[0:n])
     while (next_repetition(watch)) {
         for (int region = 0; region < regions; region++) {
 #pragma acc parallel loop

@@ -6,7 +6,7 @@ double pi_solve(int64_t terms, Stopwatch *watch) {
     while (next_repetition(watch)) {
         sum = 0.0;
 #ifdef PARALLEL_LOOP
-#pragma acc parallel loop reduction(+ : sum)
+#pragma acc parallel loop reduction(+:sum)
 #else
 #pragma acc kernels
 #endif

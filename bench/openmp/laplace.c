@@ -11,7 +11,7 @@ static double sweep(int n, double previous[n + 2][n + 2], double next[n + 2][n +
                                  previous[i][j - 1]);
 
     double change = 0.0;
-#pragma omp parallel for reduction(max : change)
+#pragma omp parallel for reduction(max:change)
     for (int i = 1; i <= n; i++) {
         for (int j = 1; j <= n; j++) {
             change = fmax(fabs(next[i][j] - previous[i][j]), change);

@@ -7,7 +7,7 @@ static double triad_and_dot(int n, double scale, double *a, const double *b, con
         a[i] = b[i] + scale * c[i];
 
     double dot = 0.0;
-#pragma omp parallel for reduction(+ : dot)
+#pragma omp parallel for reduction(+:dot)
     for (int i = 0; i < n; i++)
         dot += a[i] * b[i];
     return dot;

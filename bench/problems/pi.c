@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-static const int64_t term_counts[SIZE_COUNT] = {[SIZE_SMALL] = 500000000, [SIZE_FULL] = 9223372036};
+static const int64_t term_counts[SIZE_COUNT] = {
+    [SIZE_SMALL] = 1000000000, [SIZE_FULL] = 9223372036};
 
 bool run_problem(const char *kernel, Size size, Stopwatch *watch) {
     (void)kernel;
