@@ -151,6 +151,9 @@ struct IrExpression {
 IrVariable *ir_new_variable(const char *name, const IrType *type, IrStorage storage,
                             Position position);
 
+/* A bare node, for the constructors below. */
+IrExpression *ir_expression(IrExpressionKind kind, const IrType *type, IrExpressionList operands);
+
 /* These fold integer and bool constants and identities such as x + 0, and nothing else. */
 const IrExpression *ir_integer(const IrType *type, int64_t value);
 const IrExpression *ir_size(int64_t value); /* a signed 64-bit constant */

@@ -186,6 +186,7 @@ typedef struct {
     const char *path; /* the source file */
     IrTargets targets;
     LIST(IrConstruct *) constructs;
+    uint32_t construct_serial; /* the number in the newest entry */
     LIST(IrFunction *) functions;
     LIST(IrProcedure) procedures;
     IrVariableList constants;

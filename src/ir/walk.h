@@ -21,6 +21,11 @@ IrStatementList ir_children(const IrStatement *statement);
 typedef LIST(const IrExpression **) IrSlotList;
 IrSlotList ir_slots(IrStatement *statement);
 
+/* Where this statement names a variable outside its expressions: as a local, an index, in a clause.
+ */
+typedef LIST(IrVariable **) IrNameList;
+IrNameList ir_names(IrStatement *statement);
+
 /* Every expression of the statement and of all inside it. */
 void ir_visit_all(IrStatement *statement, IrExpressionVisitor *visit, void *context);
 

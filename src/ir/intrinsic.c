@@ -1,0 +1,115 @@
+/* The table of intrinsics. Generated code calls each as gw_NAME, or by the C library's name; the
+ * headers in runtime/include/gangway supply what a device lacks. */
+#include "ir/intrinsic.h"
+
+#include <glib.h>
+#include <string.h>
+
+#define FAMILY(name, cost)                                                                         \
+    { name, IR_EFFECT_NONE, true, cost, false }
+#define PURE(name, cost)                                                                           \
+    { name, IR_EFFECT_NONE, false, cost, false }
+#define STORING_FAMILY(name)                                                                       \
+    { name, IR_EFFECT_ARGUMENTS, true, 20, false }
+#define LIBRARY(name, effect)                                                                      \
+    { name, effect, false, 50, false }
+#define INTERNAL(name, effect)                                                                     \
+    { name, effect, false, 1, true }
+
+/* clang-format off */
+static const IrIntrinsic intrinsics[] = {
+    FAMILY("fabs", 1), FAMILY("fmax", 1), FAMILY("fmin", 1), FAMILY("fdim", 2), FAMILY("fma", 1),
+    FAMILY("copysign", 1), FAMILY("ceil", 1), FAMILY("floor", 1), FAMILY("trunc", 1),
+    FAMILY("round", 4), FAMILY("rint", 1), FAMILY("nearbyint", 1), FAMILY("lrint", 2),
+    FAMILY("llrint", 2), FAMILY("lround", 4), FAMILY("llround", 4), FAMILY("fmod", 20),
+    FAMILY("remainder", 20), FAMILY("nextafter", 10), FAMILY("ldexp", 10), FAMILY("scalbn", 10),
+    FAMILY("scalbln", 10), FAMILY("ilogb", 10), FAMILY("logb", 10), FAMILY("nan", 1),
+    FAMILY("sqrt", 10), FAMILY("cbrt", 30), FAMILY("hypot", 30), FAMILY("pow", 80),
+    FAMILY("exp", 25), FAMILY("exp2", 25), FAMILY("exp10", 25), FAMILY("expm1", 25),
+    FAMILY("log", 30), FAMILY("log2", 30), FAMILY("log10", 30), FAMILY("log1p", 30),
+    FAMILY("sin", 30), FAMILY("cos", 30), FAMILY("tan", 40), FAMILY("asin", 40),
+    FAMILY("acos", 40), FAMILY("atan", 40), FAMILY("atan2", 50), FAMILY("sinh", 40),
+    FAMILY("cosh", 40), FAMILY("tanh", 40), FAMILY("asinh", 50), FAMILY("acosh", 50),
+    FAMILY("atanh", 50), FAMILY("erf", 50), FAMILY("erfc", 50), FAMILY("tgamma", 100),
+    FAMILY("lgamma", 100), FAMILY("j0", 100), FAMILY("j1", 100), FAMILY("y0", 100),
+    FAMILY("y1", 100), FAMILY("jn", 200), FAMILY("yn", 200),
+    STORING_FAMILY("modf"), STORING_FAMILY("frexp"), STORING_FAMILY("remquo"),
+    STORING_FAMILY("sincos"),
+
+    FAMILY("creal", 0), FAMILY("cimag", 0), FAMILY("conj", 1), FAMILY("cabs", 30),
+    FAMILY("carg", 50), FAMILY("csqrt", 60), FAMILY("cexp", 90), FAMILY("clog", 110),
+    FAMILY("cpow", 200), FAMILY("csin", 140), FAMILY("ccos", 140), FAMILY("ctan", 200),
+    FAMILY("csinh", 140), FAMILY("ccosh", 140), FAMILY("ctanh", 200),
+
+    PURE("isnan", 1), PURE("isinf", 1), PURE("isinf_sign", 2), PURE("isfinite", 1),
+    PURE("isnormal", 2), PURE("signbit", 1), PURE("fpclassify", 4), PURE("isgreater", 1),
+    PURE("isgreaterequal", 1), PURE("isless", 1), PURE("islessequal", 1),
+    PURE("islessgreater", 2), PURE("isunordered", 2),
+    PURE("abs", 1), PURE("labs", 1), PURE("llabs", 1),
+    PURE("popcount", 1), PURE("popcountl", 1), PURE("popcountll", 1), PURE("clz", 1),
+    PURE("clzl", 1), PURE("clzll", 1), PURE("ctz", 1), PURE("ctzl", 1), PURE("ctzll", 1),
+    PURE("ffs", 1), PURE("ffsl", 1), PURE("ffsll", 1), PURE("acc_on_device", 0),
+
+    LIBRARY("memcpy", IR_EFFECT_ARGUMENTS), LIBRARY("memmove", IR_EFFECT_ARGUMENTS),
+    LIBRARY("memset", IR_EFFECT_ARGUMENTS), LIBRARY("memcmp", IR_EFFECT_ARGUMENTS),
+    LIBRARY("strlen", IR_EFFECT_ARGUMENTS), LIBRARY("strcmp", IR_EFFECT_ARGUMENTS),
+    LIBRARY("printf", IR_EFFECT_WORLD), LIBRARY("puts", IR_EFFECT_WORLD),
+    LIBRARY("putchar", IR_EFFECT_WORLD), LIBRARY("malloc", IR_EFFECT_WORLD),
+    LIBRARY("free", IR_EFFECT_WORLD), LIBRARY("abort", IR_EFFECT_WORLD),
+    LIBRARY("__assert_fail", IR_EFFECT_WORLD),
+
+    /* Kernels: see gpu.h and cpu.h. */
+    INTERNAL("thread_index", IR_EFFECT_NONE), INTERNAL("block_size", IR_EFFECT_NONE),
+    INTERNAL("block_index", IR_EFFECT_NONE), INTERNAL("grid_size", IR_EFFECT_NONE),
+    INTERNAL("infinity", IR_EFFECT_NONE), INTERNAL("barrier", IR_EFFECT_WORLD),
+    INTERNAL("broadcast", IR_EFFECT_WORLD), INTERNAL("reduce", IR_EFFECT_WORLD),
+    INTERNAL("arrives_last", IR_EFFECT_WORLD), INTERNAL("load_partial", IR_EFFECT_NONE),
+    INTERNAL("allocate", IR_EFFECT_WORLD),
+
+    /* The host's program of a construct: see launch.h. */
+    INTERNAL("on_gpu", IR_EFFECT_NONE), INTERNAL("cpu_gangs", IR_EFFECT_NONE),
+    INTERNAL("power_of_two", IR_EFFECT_NONE), INTERNAL("resident_blocks", IR_EFFECT_WORLD),
+    INTERNAL("bytes_after", IR_EFFECT_WORLD), INTERNAL("scratch", IR_EFFECT_WORLD),
+    INTERNAL("scratch_copy", IR_EFFECT_WORLD), INTERNAL("counter", IR_EFFECT_WORLD),
+    INTERNAL("result", IR_EFFECT_WORLD), INTERNAL("collect", IR_EFFECT_WORLD),
+    INTERNAL("translate", IR_EFFECT_WORLD), INTERNAL("translate_back", IR_EFFECT_WORLD),
+    INTERNAL("find", IR_EFFECT_WORLD), INTERNAL("peek", IR_EFFECT_WORLD),
+    INTERNAL("poke", IR_EFFECT_WORLD), INTERNAL("device_base", IR_EFFECT_NONE),
+};
+/* clang-format on */
+
+static const IrIntrinsic *find_exactly(const char *name, size_t length) {
+    for (size_t index = 0; index < COUNT_OF(intrinsics); index++) {
+        const char *candidate = intrinsics[index].name;
+        if (strncmp(candidate, name, length) == 0 && candidate[length] == '\0') {
+            return &intrinsics[index];
+        }
+    }
+    return NULL;
+}
+
+const IrIntrinsic *ir_find_intrinsic(const char *name) {
+    if (g_str_has_prefix(name, "__builtin_")) {
+        name += strlen("__builtin_");
+    }
+    const size_t length = strlen(name);
+    const IrIntrinsic *found = find_exactly(name, length);
+    if (found != NULL) {
+        return found->is_internal ? NULL : found;
+    }
+    if (!g_str_has_suffix(name, "f") && !g_str_has_suffix(name, "l")) {
+        return NULL;
+    }
+    found = find_exactly(name, length - 1);
+    const bool takes_any_real = found != NULL && (g_str_has_prefix(found->name, "is") ||
+                                                  strcmp(found->name, "signbit") == 0);
+    return found != NULL && (found->is_family || takes_any_real) ? found : NULL;
+}
+
+const IrIntrinsic *ir_intrinsic(const char *name) {
+    const IrIntrinsic *found = find_exactly(name, strlen(name));
+    if (found == NULL) {
+        internal_error(NO_POSITION, "there is no intrinsic '%s'", name);
+    }
+    return found;
+}
