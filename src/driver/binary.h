@@ -1,0 +1,18 @@
+/* Reading objects, archives, libraries and programs. A file that is none of these has no symbols
+ * and no sections. */
+#ifndef GANGWAY_DRIVER_BINARY_H
+#define GANGWAY_DRIVER_BINARY_H
+
+#include "driver/process.h"
+
+/* Whether anything in the file calls the runtime, or might: an archive that only names its
+ * members, or an object in gcc's intermediate form. */
+bool may_call_runtime(const char *path);
+
+bool is_shared_library(const char *path);
+bool exports_symbol(const char *library, const char *symbol);
+
+/* No bytes if there is no such section. */
+Bytes read_section(const char *path, const char *name);
+
+#endif

@@ -1,0 +1,191 @@
+/* The first half of a compilation: preprocess once, and if there are directives, run the front end
+ * and the passes. A file with none is the host compiler's alone. */
+#include "driver/compile.h"
+
+#include "driver/parts.h"
+#include "driver/process.h"
+#include "front/c/front.h"
+
+#include <glib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { UNIT_ID_LENGTH = 16 };
+
+typedef struct {
+    Compilation compilation;
+    StringList definitions; /* macros that this file turned out to need */
+    Bytes text;
+} Source;
+
+bool is_source(const Argument *argument) {
+    return argument->role == ROLE_INPUT &&
+           (argument->language == LANGUAGE_C || argument->language == LANGUAGE_CPLUSPLUS);
+}
+
+StringList user_command(const Compilation *compilation, Roles roles) {
+    StringList command = host_command(compilation->options);
+    add_list(&command, words_with(compilation->options, roles));
+    return command;
+}
+
+void add_output(StringList *command, const Compilation *compilation, const char *output) {
+    const Options *options = compilation->options;
+    if (options->mode == MODE_SYNTAX) {
+        ADD(command, "-fsyntax-only");
+        return;
+    }
+    ADD(command, options->mode == MODE_ASSEMBLY ? "-S" : "-c", "-o", output);
+    if (!has_option(options, "-dumpbase") && !has_option(options, "-dumpdir"))
+        ADD(command, "-dumpdir", "", "-dumpbase", compilation->side_name);
+}
+
+/* The user's own options, and the names that gcc would have chosen from the user's line. */
+static void add_dependency_options(StringList *command, const Compilation *compilation) {
+    const Options *options = compilation->options;
+    add_list(command, words_with(options, ROLE_DEPENDENCY));
+    if (!has_option(options, "-MD") && !has_option(options, "-MMD"))
+        return;
+    if (find_option(options, "-MF") == NULL) {
+        const char *stem =
+            options->output != NULL ? without_suffix(options->output) : compilation->side_name;
+        ADD(command, "-MF", arena_format("%s.d", stem));
+    }
+    if (find_option(options, "-MT") == NULL && find_option(options, "-MQ") == NULL) {
+        const char *stem = without_suffix(base_name(compilation->input->text));
+        ADD(command, "-MQ", options->output != NULL ? options->output : arena_format("%s.o", stem));
+    }
+}
+
+static Job start_on_original(const Source *source, StringList command, const char *messages) {
+    const Argument *input = source->compilation.input;
+    add_list(&command, source->definitions);
+    if (input->named_language != NULL)
+        ADD(&command, "-x", input->named_language);
+    ADD(&command, input->text);
+    Streams streams = {.input = source->compilation.saved_input, .errors = messages};
+    return start_command(command, streams, input->text);
+}
+
+static bool compile_original(const Source *source, bool writes_dependencies) {
+    const Compilation *compilation = &source->compilation;
+    StringList command =
+        user_command(compilation, ROLE_LANGUAGE | ROLE_CODE | ROLE_DIAGNOSTIC | ROLE_SIDE_OUTPUT);
+    if (writes_dependencies)
+        add_dependency_options(&command, compilation);
+    add_output(&command, compilation, compilation->output);
+    return finish_job(start_on_original(source, command, NULL));
+}
+
+/* Warnings are left to the run that compiles or checks the original. */
+static bool preprocess(Source *source) {
+    const Compilation *compilation = &source->compilation;
+    const char *path = scratch_path("preprocessed");
+    StringList command = user_command(compilation, ROLE_LANGUAGE | ROLE_CODE);
+    add_list(&command, source->definitions);
+    ADD(&command, "-E", "-w");
+    for (const char *const *option = c_preprocessor_options; *option != NULL; option++)
+        ADD(&command, *option);
+    add_dependency_options(&command, compilation);
+    ADD(&command, "-x", compilation->input->language == LANGUAGE_CPLUSPLUS ? "c++" : "c",
+        compilation->input->text, "-o", path);
+    Streams streams = {.input = compilation->saved_input};
+    if (!finish_job(start_command(command, streams, compilation->input->text)))
+        return false;
+    source->text = compilation->options->is_dry_run ? (Bytes){"", 0} : read_file(path);
+    return source->text.bytes != NULL;
+}
+
+/* NVIDIA's C++ takes C's `restrict`. It is also a common name for a function, so it becomes a
+ * keyword only in a file that uses it as one. */
+static bool uses_bare_restrict(const Source *source) {
+    return source->compilation.input->language == LANGUAGE_CPLUSPLUS &&
+           g_regex_match_simple("^[^#\"\\n]*[*&] *(const +)?restrict +[A-Za-z_]",
+                                source->text.bytes, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
+/* The host text is compiled without warnings, since preprocessing and rewriting change them. They
+ * come from this run instead. It cannot see the uses in clauses, so it judges nothing unused. */
+static Job start_checking(const Source *source, const char *messages) {
+    const Compilation *compilation = &source->compilation;
+    StringList command = user_command(compilation, 0);
+    if (isatty(STDERR_FILENO))
+        ADD(&command, "-fdiagnostics-color=always");
+    add_list(&command,
+             words_with(compilation->options, ROLE_LANGUAGE | ROLE_CODE | ROLE_DIAGNOSTIC));
+    ADD(&command, "-fsyntax-only", "-Wno-unknown-pragmas", "-Wno-unused-variable",
+        "-Wno-unused-parameter", "-Wno-unused-but-set-variable", "-Wno-unused-but-set-parameter",
+        "-Wno-unused-macros");
+    return start_on_original(source, command, messages);
+}
+
+static const char *unit_id(const Source *source) {
+    const Compilation *compilation = &source->compilation;
+    StringList words = words_with(compilation->options, ROLE_LANGUAGE | ROLE_CODE);
+    ADD(&words, compilation->input->text, arena_format("%u", compilation->targets));
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    FOR_EACH (word, words)
+        g_checksum_update(checksum, (const guchar *)*word, (gssize)strlen(*word) + 1);
+    g_checksum_update(checksum, source->text.bytes, (gssize)source->text.size);
+    return arena_string(g_checksum_get_string(checksum), UNIT_ID_LENGTH);
+}
+
+static bool translate(const void *context) {
+    const Source *source = context;
+    const Compilation *compilation = &source->compilation;
+    const Options *options = compilation->options;
+    const char *messages = scratch_path("messages");
+    Job check = start_checking(source, messages);
+    if (options->is_dry_run)
+        return options->mode == MODE_SYNTAX || show_parts(compilation);
+
+    CFrontOptions front_options = {
+        .is_cplusplus = compilation->input->language == LANGUAGE_CPLUSPLUS,
+        .strict = options->passes.strict,
+        .compiler = user_command(compilation, ROLE_LANGUAGE | ROLE_CODE),
+        .scratch_directory = scratch_directory(),
+    };
+    size_t errors = error_count();
+    const char *path = compilation->saved_input != NULL ? "<stdin>" : compilation->input->text;
+    IrUnit *unit = ir_new_unit(unit_id(source), path, compilation->targets);
+    const CFront *front = read_c_unit(unit, source->text.bytes, source->text.size, &front_options);
+    bool is_translated = run_passes(unit, &options->passes) && error_count() == errors;
+    bool is_valid = finish_job(check);
+    show_messages(messages);
+    if (!is_translated || !is_valid)
+        return false;
+    flush_remarks(options->shows_remarks ? stderr : NULL);
+    if (options->mode == MODE_SYNTAX)
+        return true;
+    Bytes host_text = {0};
+    host_text.bytes = print_c_host_text(front, &host_text.size);
+    return error_count() == errors && build_parts(compilation, unit, host_text);
+}
+
+static bool save_standard_input(Compilation *compilation) {
+    Bytes bytes = read_file("/dev/stdin");
+    compilation->saved_input = scratch_path("input");
+    return bytes.bytes != NULL && write_file(compilation->saved_input, bytes.bytes, bytes.size);
+}
+
+bool compile_file(const Compilation *compilation) {
+    const Options *options = compilation->options;
+    const char *path = compilation->input->text;
+    Source source = {.compilation = *compilation};
+    if (!options->openacc || !is_source(compilation->input))
+        return compile_original(&source, true);
+
+    if (strcmp(path, "-") == 0 && !options->is_dry_run && !save_standard_input(&source.compilation))
+        return false;
+    if (!preprocess(&source))
+        return false;
+    if (uses_bare_restrict(&source)) {
+        ADD(&source.definitions, "-Drestrict=__restrict__");
+        if (!preprocess(&source))
+            return false;
+    }
+    if (!options->is_dry_run && !c_has_directives(source.text.bytes, source.text.size))
+        return compile_original(&source, false);
+    const char *what = arena_format("the compiler, working on %s,", path);
+    return finish_job(start_function(translate, &source, what));
+}

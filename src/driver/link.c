@@ -1,0 +1,138 @@
+/* Linking. Only the linker knows which archive members go in, so the driver links, reads from the
+ * output which routines cross units, and, if any do, links again with what they need. */
+#include "driver/link.h"
+
+#include "driver/binary.h"
+#include "driver/device_link.h"
+#include "driver/installation.h"
+
+typedef struct {
+    const Options *options;
+    const char *output;
+    LinkFileList files;
+    bool uses_runtime;
+    StringList additions;
+    const char *messages; /* each link would repeat them, so only the last one's are shown */
+    Resolution resolution;
+    const char *joined_code;
+} Link;
+
+static void add_library_folder(StringList *command, const char *folder) {
+    ADD(command, "-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder);
+}
+
+static void add_cuda_libraries(StringList *command, const Options *options) {
+    const char *toolkit = cuda_toolkit();
+    if (toolkit != NULL) {
+        const char *folder = arena_format("%s/lib64", toolkit);
+        add_library_folder(command, g_file_test(folder, G_FILE_TEST_IS_DIR)
+                                        ? folder
+                                        : arena_format("%s/lib", toolkit));
+    }
+    FOR_EACH (library, options->cuda_libraries)
+        ADD(command, arena_format("-l%s", *library));
+    ADD(command, "-lcudart");
+}
+
+static void add_arguments(StringList *command, const Options *options) {
+    FOR_EACH (argument, options->arguments) {
+        if (argument->object != NULL)
+            ADD(command, argument->object);
+        else if (argument->named_language != NULL)
+            ADD(command, "-x", argument->named_language, argument->text, "-x", "none");
+        else if (argument->role != ROLE_WHOLE_LINE)
+            ADD(command, argument->text, argument->value);
+    }
+}
+
+static bool run_linker(const Link *link) {
+    const Options *options = link->options;
+    bool is_static = links_statically(options);
+    StringList command = host_command(options);
+    /* First, so that the runtime's acc_ functions are found before libgomp's. */
+    if (link->uses_runtime && !is_static) {
+        ADD(&command, "-Wl,--push-state,--no-as-needed", installed_path("lib/libgangway.so"),
+            "-Wl,--pop-state");
+    }
+    add_arguments(&command, options);
+    add_list(&command, link->additions);
+    if (options->uses_cuda)
+        add_cuda_libraries(&command, options);
+    if (link->uses_runtime && is_static) {
+        /* libgomp's archive has acc_ functions too, in members that its threads need. */
+        ADD(&command, "-Wl,--whole-archive", installed_path("lib/libgangway.a"),
+            "-Wl,--no-whole-archive,--allow-multiple-definition", "-fopenmp", "-lm");
+    } else if (link->uses_runtime) {
+        ADD(&command, "-Xlinker", "-rpath", "-Xlinker", installed_path("lib"),
+            "-Wl,--push-state,--as-needed", "-lm", "-Wl,--pop-state");
+    }
+    ADD(&command, "-o", link->output);
+    return finish_job(start_command(command, (Streams){.errors = link->messages}, link->output));
+}
+
+/* Device code alone pulls no member from an archive. Returns whether there is more to ask for. */
+static bool ask_for_missing_routines(Link *link) {
+    size_t before = link->additions.count;
+    FOR_EACH (import, link->resolution.missing) {
+        const char *request = arena_format("-Wl,-u," ROUTINE_MARK "%s", import->symbol);
+        if (!has_word(link->additions, request))
+            ADD(&link->additions, request);
+    }
+    return link->additions.count > before;
+}
+
+static bool join(const void *context) {
+    const Link *link = context;
+    return write_joined_code(&link->resolution, &link->options->gpu, link->joined_code);
+}
+
+static bool link_with_routines(Link *link) {
+    const Resolution *resolution = &link->resolution;
+    do {
+        if (!run_linker(link) || !resolve_routines(&link->resolution, link->output, link->files))
+            return false;
+    } while (ask_for_missing_routines(link));
+    if (resolution->missing.count > 0) {
+        report_missing_routines(resolution);
+        return false;
+    }
+
+    bool has_more = resolution->libraries.count > 0;
+    FOR_EACH (unit, resolution->joined)
+        has_more = has_more || imports_gpu_code(*unit);
+    if (!has_more)
+        return true;
+    link->joined_code = scratch_path("joined.s");
+    const char *object = scratch_path("joined.o");
+    StringList assemble = {0};
+    ADD(&assemble, host_compiler(false), "-c", link->joined_code, "-o", object);
+    const char *what = arena_format("nvJitLink, working on %s,", link->output);
+    if (!finish_job(start_function(join, link, what)) || !run_command(assemble, link->output))
+        return false;
+    /* A weak reference would not keep a library that is linked as needed. */
+    ADD(&link->additions, object, "-Wl,--push-state,--no-as-needed");
+    add_list(&link->additions, resolution->libraries);
+    ADD(&link->additions, "-Wl,--pop-state");
+    return run_linker(link);
+}
+
+bool link_output(const Options *options) {
+    Link link = {.options = options, .output = options->output != NULL ? options->output : "a.out"};
+    if (has_option(options, "-r"))
+        return run_linker(&link); /* the final link sees the records that this one passes on */
+
+    link.files = find_link_files(options);
+    link.uses_runtime = options->openacc;
+    FOR_EACH (file, link.files)
+        link.uses_runtime = link.uses_runtime || may_call_runtime(file->path);
+    if (!link.uses_runtime || options->is_dry_run)
+        return run_linker(&link);
+
+    link.messages = scratch_path("messages");
+    set_unfinished_output(link.output);
+    bool succeeded = link_with_routines(&link);
+    show_messages(link.messages);
+    if (succeeded)
+        set_unfinished_output(NULL);
+    return succeeded;
+}

@@ -1,0 +1,80 @@
+/* The command line, understood: Gangway's own settings, and gcc's arguments in their order, each
+ * marked with the steps that it concerns. */
+#ifndef GANGWAY_DRIVER_OPTIONS_H
+#define GANGWAY_DRIVER_OPTIONS_H
+
+#include "driver/words.h"
+#include "passes/passes.h"
+
+/* Of several on one line, the last in this list wins. */
+typedef enum { MODE_LINK, MODE_OBJECT, MODE_ASSEMBLY, MODE_SYNTAX, MODE_PREPROCESS } Mode;
+
+typedef enum {
+    ROLE_LANGUAGE = 1,    /* may change what the user's source means */
+    ROLE_CODE = 2,        /* the same, and also applies to generated C */
+    ROLE_DIAGNOSTIC = 4,  /* warnings and their look */
+    ROLE_SIDE_OUTPUT = 8, /* only for a run that makes the user's own code */
+    ROLE_DEPENDENCY = 16, /* -MD and its kin */
+    ROLE_LINK = 32,
+    ROLE_INPUT = 64,
+    ROLE_WHOLE_LINE = 128, /* only for a gcc that is handed the whole line: -c, -o, -x, -P */
+} Role;
+typedef uint32_t Roles; /* a set of Role */
+
+typedef enum { LANGUAGE_C, LANGUAGE_CPLUSPLUS, LANGUAGE_HEADER, LANGUAGE_OTHER } Language;
+
+typedef struct {
+    Role role;
+    const char *text;
+    const char *value;          /* the word after it, if it takes one */
+    Language language;          /* of an input */
+    const char *named_language; /* of an input: the -x in force, or null */
+    const char *object;         /* of an input, once it is compiled: what the link takes instead */
+} Argument;
+
+typedef LIST(uint32_t) ArchitectureList; /* 90 for cc90 */
+
+typedef struct {
+    ArchitectureList architectures;
+    bool all_architectures, local_architectures;
+    bool line_info, debug, fast_math, no_fma, flushes_to_zero, reports_resources;
+    uint32_t max_registers; /* 0: no limit */
+} GpuOptions;
+
+typedef struct {
+    bool is_cplusplus; /* called as gwc++ */
+    Mode mode;
+    const char *output;
+    LIST(Argument) arguments;
+    const char *named_language;
+
+    bool openacc;
+    IrTargets named_targets;
+    bool adds_default_targets;
+    PassOptions passes;
+    GpuOptions gpu;
+    bool shows_remarks, keeps_texts;
+    bool uses_cuda;
+    StringList cuda_libraries;
+
+    bool shows_help, shows_version, is_verbose, is_dry_run;
+} Options;
+
+/* Takes the words after the program's name. Reports all errors, and returns whether none. */
+bool parse_options(Options *options, StringList words);
+
+void print_help(const char *program);
+
+/* The words of the arguments with these roles, in order. */
+StringList words_with(const Options *options, Roles roles);
+
+/* The last of gcc's options that begins with the prefix, or null. */
+const char *find_option(const Options *options, const char *prefix);
+bool has_option(const Options *options, const char *text);
+
+size_t count_inputs(const Options *options);
+
+/* The host compiler for the user's files, with Gangway's macros and headers. */
+StringList host_command(const Options *options);
+
+#endif

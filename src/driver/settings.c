@@ -1,0 +1,203 @@
+/* The tables of values that -acc=, -gpu=, -ta= and -Minfo= take. */
+#include "driver/settings.h"
+
+#include <glib.h>
+#include <string.h>
+
+typedef enum {
+    SETS,    /* `detail` is the offset of a flag in Options */
+    CLEARS,  /* likewise */
+    TARGETS, /* `detail` is an IrTarget */
+    HOLDS,   /* asks for what is always so, or cannot matter */
+    REFUSED,
+} Effect;
+
+typedef struct {
+    const char *name;
+    Effect effect;
+    size_t detail;
+} Setting;
+
+#define FLAG(member) offsetof(Options, member)
+
+static const Setting acc_settings[] = {
+    {"gpu", TARGETS, IR_TARGET_GPU},
+    {"multicore", TARGETS, IR_TARGET_MULTICORE},
+    {"host", TARGETS, IR_TARGET_HOST},
+    {"emulate", TARGETS, IR_TARGET_EMULATED},
+    {"autopar", SETS, FLAG(passes.autopar)},
+    {"noautopar", CLEARS, FLAG(passes.autopar)},
+    {"strict", SETS, FLAG(passes.strict)},
+    {"legacy", CLEARS, FLAG(passes.strict)},
+    {"sync", SETS, FLAG(passes.ignores_async)},
+    {"wait", HOLDS, 0},
+    {"nowait", HOLDS, 0},
+    {"noroutineseq", HOLDS, 0},
+    {"routineseq", REFUSED, 0},
+    {"verystrict", REFUSED, 0},
+    {"check", REFUSED, 0},
+    {NULL, HOLDS, 0},
+};
+
+static const Setting gpu_settings[] = {
+    {"ccall", SETS, FLAG(gpu.all_architectures)},
+    {"ccall-major", SETS, FLAG(gpu.all_architectures)},
+    {"ccnative", SETS, FLAG(gpu.local_architectures)},
+    {"keep", SETS, FLAG(keeps_texts)},
+    {"lineinfo", SETS, FLAG(gpu.line_info)},
+    {"nolineinfo", CLEARS, FLAG(gpu.line_info)},
+    {"debug", SETS, FLAG(gpu.debug)},
+    {"nodebug", CLEARS, FLAG(gpu.debug)},
+    {"fastmath", SETS, FLAG(gpu.fast_math)},
+    {"fma", CLEARS, FLAG(gpu.no_fma)},
+    {"nofma", SETS, FLAG(gpu.no_fma)},
+    {"flushz", SETS, FLAG(gpu.flushes_to_zero)},
+    {"noflushz", CLEARS, FLAG(gpu.flushes_to_zero)},
+    {"ptxinfo", SETS, FLAG(gpu.reports_resources)},
+    {"rdc", HOLDS, 0},
+    {"nordc", HOLDS, 0},
+    {"lto", HOLDS, 0},
+    {"nolto", HOLDS, 0},
+    {"llvm", HOLDS, 0},
+    {"unroll", HOLDS, 0},
+    {"pinned", HOLDS, 0},
+    {"nomanaged", HOLDS, 0},
+    {"mem:separate", HOLDS, 0},
+    {"tripcount:host", HOLDS, 0},
+    {"managed", REFUSED, 0},
+    {"unified", REFUSED, 0},
+    {"mem:managed", REFUSED, 0},
+    {"mem:unified", REFUSED, 0},
+    {"deepcopy", REFUSED, 0},
+    {"zeroinit", REFUSED, 0},
+    {"autocompare", REFUSED, 0},
+    {"redundant", REFUSED, 0},
+    {"tripcount:device", REFUSED, 0},
+    {"time", REFUSED, 0},
+    {NULL, HOLDS, 0},
+};
+
+static const Setting ta_settings[] = {
+    {"tesla", SETS, FLAG(adds_default_targets)},
+    {"nvidia", SETS, FLAG(adds_default_targets)},
+    {"multicore", TARGETS, IR_TARGET_MULTICORE},
+    {"host", TARGETS, IR_TARGET_HOST},
+    {NULL, HOLDS, 0},
+};
+
+/* All remarks are about OpenACC, so the other topics select none. */
+static const Setting info_settings[] = {
+    {"accel", SETS, FLAG(shows_remarks)},
+    {"acc", SETS, FLAG(shows_remarks)},
+    {"all", SETS, FLAG(shows_remarks)},
+    {"loop", SETS, FLAG(shows_remarks)},
+    {"par", SETS, FLAG(shows_remarks)},
+    {"ccff", HOLDS, 0},
+    {"ftn", HOLDS, 0},
+    {"inline", HOLDS, 0},
+    {"intensity", HOLDS, 0},
+    {"ipa", HOLDS, 0},
+    {"lre", HOLDS, 0},
+    {"mp", HOLDS, 0},
+    {"opt", HOLDS, 0},
+    {"stdpar", HOLDS, 0},
+    {"time", HOLDS, 0},
+    {"vect", HOLDS, 0},
+    {NULL, HOLDS, 0},
+};
+
+static bool apply_known(Options *options, const Setting *table, const char *option,
+                        const char *word) {
+    const Setting *setting = table;
+    while (setting->name != NULL && strcmp(setting->name, word) != 0)
+        setting++;
+    if (setting->name == NULL)
+        return false;
+    if (setting->effect == SETS || setting->effect == CLEARS)
+        *(bool *)((char *)options + setting->detail) = setting->effect == SETS;
+    else if (setting->effect == TARGETS)
+        options->named_targets |= (IrTargets)setting->detail;
+    else if (setting->effect == REFUSED)
+        report_error(NO_POSITION, "'%s=%s' is not supported", option, word);
+    return true;
+}
+
+static void report_unknown(const Setting *table, const char *option, const char *word) {
+    const char *known = table == gpu_settings ? ", ccNN, maxregcount:N" : "";
+    for (const Setting *setting = table; setting->name != NULL; setting++) {
+        if (setting->effect != REFUSED)
+            known = arena_format("%s, %s", known, setting->name);
+    }
+    report_error(NO_POSITION, "unknown value '%s' in '%s='; it takes %s", word, option, known + 2);
+}
+
+static bool is_numbered(const char *word, const char *prefix, guint64 low, guint64 high,
+                        uint32_t *number) {
+    const char *digits = after_prefix(word, prefix);
+    guint64 value = 0;
+    if (digits == NULL || !g_ascii_string_to_unsigned(digits, 10, low, high, &value, NULL))
+        return false;
+    *number = (uint32_t)value;
+    return true;
+}
+
+static void apply_gpu_setting(Options *options, const char *option, const char *word) {
+    uint32_t number = 0;
+    if (apply_known(options, gpu_settings, option, word))
+        return;
+    if (is_numbered(word, "cc", 10, 999, &number) || is_numbered(word, "sm_", 10, 999, &number))
+        LIST_APPEND(&options->gpu.architectures, number);
+    else if (is_numbered(word, "maxregcount:", 16, 255, &number))
+        options->gpu.max_registers = number;
+    else if (after_prefix(word, "maxregcount") != NULL)
+        report_error(NO_POSITION, "'%s=%s': write maxregcount:N, with N from 16 to 255", option,
+                     word);
+    else if (g_regex_match_simple("^cuda[0-9]+(\\.[0-9]+)?$", word, G_REGEX_RAW, 0))
+        report_note(NO_POSITION, "'%s=%s' has no effect: GANGWAY_CUDA_HOME chooses the toolkit",
+                    option, word);
+    else
+        report_unknown(gpu_settings, option, word);
+}
+
+static void apply_each(Options *options, const Setting *table, const char *option,
+                       const char *value) {
+    StringList words = split_words(value, ",");
+    FOR_EACH (word, words) {
+        if (!apply_known(options, table, option, *word))
+            report_unknown(table, option, *word);
+    }
+}
+
+void apply_acc_settings(Options *options, const char *value) {
+    options->openacc = true;
+    apply_each(options, acc_settings, "-acc", value);
+}
+
+void apply_gpu_settings(Options *options, const char *value) {
+    StringList words = split_words(value, ",");
+    FOR_EACH (word, words)
+        apply_gpu_setting(options, "-gpu", *word);
+}
+
+/* target[:setting], with further settings and targets after commas. */
+void apply_ta_settings(Options *options, const char *value) {
+    options->openacc = true;
+    StringList words = split_words(value, ",");
+    FOR_EACH (word, words) {
+        size_t length = strcspn(*word, ":");
+        if (apply_known(options, ta_settings, "-ta", arena_string(*word, length))) {
+            if ((*word)[length] != '\0')
+                apply_gpu_setting(options, "-ta", *word + length + 1);
+        } else if (word == words.items) {
+            report_unknown(ta_settings, "-ta", *word);
+        } else {
+            apply_gpu_setting(options, "-ta", *word);
+        }
+    }
+}
+
+void apply_info_settings(Options *options, const char *value) {
+    if (*value == '\0')
+        options->shows_remarks = true;
+    apply_each(options, info_settings, "-Minfo", value);
+}

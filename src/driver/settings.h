@@ -1,0 +1,12 @@
+/* The values of -acc=, -gpu=, -ta= and -Minfo=. Each function reports what it does not know. */
+#ifndef GANGWAY_DRIVER_SETTINGS_H
+#define GANGWAY_DRIVER_SETTINGS_H
+
+#include "driver/options.h"
+
+/* `value` is what follows the option's name; it is empty if nothing does. */
+typedef void OptionHandler(Options *options, const char *value);
+
+OptionHandler apply_acc_settings, apply_gpu_settings, apply_ta_settings, apply_info_settings;
+
+#endif
