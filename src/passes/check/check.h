@@ -1,0 +1,28 @@
+/* The parts of check_restrictions. Each repairs what it reports, so that the passes that follow
+ * meet valid IR and can report their own errors. */
+#ifndef GANGWAY_PASSES_CHECK_CHECK_H
+#define GANGWAY_PASSES_CHECK_CHECK_H
+
+#include "ir/unit.h"
+
+/* The code that is being checked: a compute construct's or a routine's. */
+typedef struct {
+    IrConstruct *construct; /* one of these two */
+    IrFunction *function;
+    IrStatement *body;
+    bool strict;
+} Scope;
+
+/* Gives a routine with no directive the level that its loops and calls need. */
+void infer_routine_levels(const IrUnit *unit);
+
+void check_levels(const Scope *scope);
+void check_loop_forms(const Scope *scope);
+void check_clauses(const Scope *scope);
+void check_for_gpu(const Scope *scope);
+
+static inline bool is_in_construct(const Scope *scope, IrConstructKind kind) {
+    return scope->construct != NULL && scope->construct->kind == kind;
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* The parts of inline_calls. */
+#ifndef GANGWAY_PASSES_INLINE_INLINE_H
+#define GANGWAY_PASSES_INLINE_INLINE_H
+
+#include "ir/statement.h"
+
+/* A block that does what the call does: it assigns the arguments to temporaries, runs a copy of
+ * the callee's body, and assigns the result. It has no exit label. */
+IrStatement *expand_call(const IrStatement *call);
+
+/* Appends the statement; of a block that nothing leaves, its locals and statements instead. */
+void append_flat(IrStatement *block, IrStatement *statement);
+
+/* Replaces temporaries by their values wherever that changes nothing. */
+void fold_temporaries(IrStatement *body);
+
+#endif

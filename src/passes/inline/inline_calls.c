@@ -1,0 +1,153 @@
+/* Inlines small functions, callees first, and drops the functions that are then unused. The point
+ * is not the cost of a call, which the compilers downstream remove anyway, but that the analyses
+ * see an accessor or an index helper as the access or the arithmetic that it is. */
+#include "ir/walk.h"
+#include "passes/inline/inline.h"
+#include "passes/passes.h"
+
+#include <glib.h>
+
+/* In statements, after the function's own calls are inlined. */
+enum { SMALL_FUNCTION = 48, SMALL_LIBRARY_FUNCTION = 160, LARGEST_GROWTH = 20000 };
+
+typedef struct {
+    bool is_finished; /* until then, a call of it is recursion */
+    bool is_inlined;
+    bool uses_globals;
+    size_t size;
+} Verdict;
+
+typedef struct {
+    GHashTable *verdicts;
+    Verdict *own; /* of the function whose calls are being inlined; null in a construct */
+    bool recurses;
+    size_t growth;
+} Inliner;
+
+static void inline_in_body(Inliner *inliner, IrStatement *body);
+
+static bool measure(IrStatement *statement, void *context) {
+    Verdict *verdict = context;
+    verdict->size += statement->kind != IR_BLOCK;
+    /* An array of run-time size would take scratch space that a routine gets another way. */
+    if ((statement->kind == IR_LOOP && statement->loop->clauses.mode != IR_LOOP_UNMARKED) ||
+        statement->kind == IR_ALLOCATE || statement->kind == IR_CACHE)
+        verdict->is_inlined = false;
+    return true;
+}
+
+static bool find_global(const IrExpression *expression, void *found) {
+    if (expression->kind == IR_VARIABLE && expression->variable->storage == IR_STORAGE_GLOBAL)
+        *(bool *)found = true;
+    return true;
+}
+
+static const Verdict *judge(GHashTable *verdicts, IrFunction *function) {
+    Verdict *verdict = g_hash_table_lookup(verdicts, function);
+    if (verdict != NULL)
+        return verdict;
+    verdict = NEW(Verdict);
+    g_hash_table_insert(verdicts, function, verdict);
+    if (function->body != NULL) {
+        Inliner inliner = {.verdicts = verdicts, .own = verdict};
+        inline_in_body(&inliner, function->body);
+        verdict->is_inlined = !inliner.recurses && function->level == 0 && function->bound == NULL;
+        ir_visit_statements(function->body, measure, verdict);
+        ir_visit_all(function->body, find_global, &verdict->uses_globals);
+        if (verdict->size > (function->is_library ? SMALL_LIBRARY_FUNCTION : SMALL_FUNCTION))
+            verdict->is_inlined = false;
+    }
+    verdict->is_finished = true;
+    return verdict;
+}
+
+static bool matches_parameters(const IrCall *call) {
+    IrVariableList parameters = call->function->parameters;
+    if (call->arguments.count != parameters.count)
+        return false;
+    for (size_t index = 0; index < parameters.count; index++) {
+        if (call->arguments.items[index]->type != parameters.items[index]->type)
+            return false;
+    }
+    return call->result == NULL || call->result->type == call->function->result_type;
+}
+
+static bool takes_inline(Inliner *inliner, const IrStatement *statement) {
+    if (statement->kind != IR_CALL || statement->call.function == NULL)
+        return false;
+    const Verdict *verdict = judge(inliner->verdicts, statement->call.function);
+    inliner->recurses = inliner->recurses || !verdict->is_finished;
+    /* A construct knows a static variable by its captured name, and must not get a second one. */
+    if (!verdict->is_inlined || (verdict->uses_globals && inliner->own == NULL) ||
+        inliner->growth > LARGEST_GROWTH || !matches_parameters(&statement->call))
+        return false;
+    inliner->growth += verdict->size + 1;
+    return true;
+}
+
+static void inline_in(Inliner *inliner, IrStatement *statement) {
+    IrStatementList children = ir_children(statement);
+    if (statement->kind != IR_BLOCK) {
+        FOR_EACH (child, children)
+            inline_in(inliner, *child);
+        return;
+    }
+    statement->block.statements = (IrStatementList){0};
+    FOR_EACH (child, children) {
+        if (takes_inline(inliner, *child)) {
+            append_flat(statement, expand_call(*child));
+        } else {
+            inline_in(inliner, *child);
+            ir_append(statement, *child);
+        }
+    }
+}
+
+static void inline_in_body(Inliner *inliner, IrStatement *body) {
+    inline_in(inliner, body);
+    if (inliner->growth > 0)
+        fold_temporaries(body);
+}
+
+static void mark_used(GHashTable *used, IrFunction *function);
+
+static bool mark_callee(IrStatement *statement, void *used) {
+    if (statement->kind == IR_CALL)
+        mark_used(used, statement->call.function);
+    return true;
+}
+
+static void mark_used(GHashTable *used, IrFunction *function) {
+    if (function == NULL || !g_hash_table_add(used, function))
+        return;
+    mark_used(used, function->bound);
+    ir_visit_statements(function->body, mark_callee, used);
+}
+
+static void drop_unused_functions(IrUnit *unit) {
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    FOR_EACH (construct, unit->constructs)
+        ir_visit_statements((*construct)->body, mark_callee, used);
+    FOR_EACH (function, unit->functions) {
+        if ((*function)->is_exported && (*function)->body != NULL)
+            mark_used(used, *function);
+    }
+    size_t kept = 0;
+    FOR_EACH (function, unit->functions) {
+        if (g_hash_table_contains(used, *function))
+            unit->functions.items[kept++] = *function;
+    }
+    unit->functions.count = kept;
+}
+
+void inline_calls(IrUnit *unit, const PassOptions *options) {
+    (void)options;
+    g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
+    FOR_EACH (function, unit->functions)
+        judge(verdicts, *function);
+    FOR_EACH (construct, unit->constructs) {
+        if ((*construct)->body != NULL)
+            inline_in_body(&(Inliner){.verdicts = verdicts}, (*construct)->body);
+    }
+    drop_unused_functions(unit);
+}
