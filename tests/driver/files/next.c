@@ -1,0 +1,4 @@
+#pragma acc routine seq
+long next(long value) {
+    return value + 1;
+}

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Gangway's own options, and those that it refuses.
+# shellcheck source=tests/support/shell.sh
+. "$TESTS/support/shell.sh"
+
+says 'Generating' gwc -acc=multicore,emulate -Minfo=accel -c sum.c
+is_quiet gwc -ta=multicore -fast -Mnofma -mp -Minform=inform sum.c -o old
+prints 499500 ./old
+says '==== after inline' gwc -acc=host --gangway-dump=inline -c sum.c
+
+for option in -gpu=managed -gpu=mem:unified -gpu=deepcopy -acc=check -stdpar -mp=gpu -Ktrap=fp; do
+    refuses "'$option'" gwc -acc "$option" -c sum.c
+    has 'not supported' said
+done
+refuses "unknown value 'gpus'" gwc -acc=gpus -c sum.c
+refuses "unknown value 'cc'" gwc -acc -gpu=cc -c sum.c
+refuses 'Fortran is not supported' gwc -acc solver.f90
+refuses "missing argument to '-o'" gwc -acc sum.c -o
+refuses 'same as output' gwc -acc=host sum.c -o sum.c
+refuses 'multiple files' gwc -acc=host -c sum.c next.c -o both.o
+refuses -fno-such-option gwc -acc=host -fno-such-option -c sum.c
+
+printf '%s\r\n' '-acc=multicore "-DSCALE=(1 + 1)"' @rest >arguments
+echo "sum.c -o 'with space'" >rest
+gwc @arguments
+prints 999000 './with space'
+echo @endless >endless
+refuses 'response files' gwc @endless
+for number in $(seq 12000); do echo "-DUNUSED_$number"; done >many
+gwc -acc=host @many sum.c -o long
+prints 499500 ./long
+
+says '-o never' gwc -acc -### sum.c -o never
+is_absent never
+says ' -E ' gwc -acc=host -v -c sum.c
+left_nothing_behind
