@@ -82,7 +82,7 @@ static void report_nesting(const Scope *scope, const IrStatement *statement,
         report_error(position, "%s inside a '%s' loop", what, rank_names[lowest_rank(outer)]);
         report_note(outer->position, "the enclosing loop is here; from the outside in, the order "
                                      "is gang, worker, vector");
-    } else {
+    } else if (scope->function != NULL) {
         report_error(position, "%s inside the '%s' routine '%s'", what,
                      rank_names[routine_rank(scope->function)], scope->function->name);
         report_note(scope->function->position, "'#pragma acc routine %s' would allow it", level);

@@ -241,7 +241,7 @@ static void fold_block(Round *round, IrStatement *block) {
         Replacement replacement = {temporary, definition->statement->assign.value};
         *definition = (Facts){0};
         FOR_EACH (facts, all) {
-            if (ir_has_variable(facts->mentioned, temporary)) {
+            if (facts->statement != NULL && ir_has_variable(facts->mentioned, temporary)) {
                 ir_rewrite_all(facts->statement, replace, &replacement);
                 *facts = study(round, facts->statement);
             }
