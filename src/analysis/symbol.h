@@ -16,10 +16,10 @@ typedef enum {
 typedef struct {
     IrVariable *variable;
     Variance variance;
-    bool is_counter;  /* takes every value that the conditions round it allow */
-    Origins origins;  /* of a pointer */
+    bool is_counter;         /* takes every value that the conditions round it allow */
+    Origins origins;         /* of a pointer */
     const IrVariable *table; /* of a pointer loaded from an array of pointers: that base */
-    IrVariable *twin; /* of a varying symbol: its value in another iteration */
+    IrVariable *twin;        /* of a varying symbol: its value in another iteration */
 } Symbol;
 
 Symbol *new_symbol(const char *name, const IrType *type, Variance variance);

@@ -75,7 +75,8 @@ static bool run_block(Tracer *tracer, IrStatement *statement) {
         }
         is_left |= block->exit != NULL && jumps_out(*child);
         const bool passes = run(tracer, *child);
-        reaches_end = passes && (reaches_end || ir_contains(*child, IR_CASE) || ir_contains(*child, IR_LABEL));
+        reaches_end = passes && (reaches_end || ir_contains(*child, IR_CASE) ||
+                                 ir_contains(*child, IR_LABEL));
     }
     if (is_left) {
         forget_assigned(tracer, statement);
@@ -339,7 +340,8 @@ static void run_unseen_call(Tracer *tracer, const IrCall *call, IrExpressionList
         const IrType *bytes = ir_pointer_type(ir_integer_type(1, false));
         const IrExpression *anywhere =
             ir_use(unknown_value(tracer, call->function->name, bytes)->variable);
-        record_wild_access(tracer, anywhere, (Access){.place = anywhere, .is_write = writes, .is_by_callee = true});
+        record_wild_access(tracer, anywhere,
+                           (Access){.place = anywhere, .is_write = writes, .is_by_callee = true});
     }
 }
 

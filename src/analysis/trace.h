@@ -39,8 +39,8 @@ typedef struct {
     const IrExpression *place; /* as written, for messages */
     Position position;
     bool is_write;
-    bool is_partial; /* it may leave some of the location's bytes alone */
-    bool is_escape;  /* no access: a pointer to the object goes where it cannot be followed */
+    bool is_partial;   /* it may leave some of the location's bytes alone */
+    bool is_escape;    /* no access: a pointer to the object goes where it cannot be followed */
     bool is_by_callee; /* stands for whatever a function that was not followed reaches by itself */
     bool is_in_focus;
     bool is_private;     /* to storage that each iteration of the focus has for itself */

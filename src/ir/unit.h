@@ -31,6 +31,7 @@ typedef enum {
 typedef struct {
     IrVariable *variable;
     IrHandover handover;
+    bool is_dead_after; /* no code outside the construct can read the value that it leaves */
 } IrInput;
 
 typedef enum {

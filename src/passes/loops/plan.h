@@ -1,0 +1,45 @@
+/* What making a loop parallel takes, and what stands in the way. */
+#ifndef GANGWAY_PASSES_LOOPS_PLAN_H
+#define GANGWAY_PASSES_LOOPS_PLAN_H
+
+#include "analysis/trace.h"
+
+typedef enum {
+    ROLE_PRIVATE, /* a local of the body */
+    ROLE_REDUCTION,
+    ROLE_LAST_VALUE, /* see IrLoop.last_values */
+} RoleKind;
+
+/* What becomes of a variable from outside that the loop assigns. */
+typedef struct {
+    IrVariable *variable;
+    RoleKind kind;
+    IrOperator operation;
+    bool starts_as_outside; /* a private one: each iteration starts with the outer value */
+    bool writes_through;    /* a private one: each assignment goes to the outer variable too */
+    IrStatement *final;     /* a private one: gives the outer variable its value after the loop */
+} Role;
+
+typedef struct {
+    const char *obstacle; /* the remark that says why the loop stays sequential, or null */
+    LIST(Role) roles;
+    IrExpressionList conditions; /* to hold when the scope is entered */
+    const char *condition_text;  /* what they test */
+} Plan;
+
+typedef struct {
+    const Region *region;
+    IrStatement *scope; /* where a guard would be evaluated */
+    IrStatement *loop;
+    IrReductionList listed; /* on the directive that covers the loop */
+    IrReductionList outer;  /* of the construct, and of the loops round it */
+    bool covers_next;       /* the directive covers the loop inside too */
+} PlanRequest;
+
+/* For a loop that is parallel only if that can be proven. */
+Plan judge_loop(const PlanRequest *request);
+
+/* For one that a directive says is parallel. */
+Plan trust_loop(const PlanRequest *request);
+
+#endif
