@@ -56,6 +56,7 @@ typedef struct IrVariable {
     bool is_constant;  /* the object (an array's elements) may not be written */
     bool is_restrict;  /* a pointer whose target is reached through it alone */
     bool is_volatile;
+    bool is_shared; /* after lowering: a local in the shared memory of a GPU block */
 
     /* The elements of an array of unknown count, as a 64-bit integer; null if nobody knows. For a
      * local it is evaluated by the variable's IR_ALLOCATE statement. */

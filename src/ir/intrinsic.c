@@ -13,8 +13,8 @@
     { name, IR_EFFECT_ARGUMENTS, true, 20, false }
 #define LIBRARY(name, effect)                                                                      \
     { name, effect, false, 50, false }
-#define INTERNAL(name, effect)                                                                     \
-    { name, effect, false, 1, true }
+#define QUERY(name) {name, IR_EFFECT_NONE, false, 1, true}
+#define ACTION(name) {name, IR_EFFECT_WORLD, false, 1, true}
 
 /* clang-format off */
 static const IrIntrinsic intrinsics[] = {
@@ -59,22 +59,19 @@ static const IrIntrinsic intrinsics[] = {
     LIBRARY("__assert_fail", IR_EFFECT_WORLD),
 
     /* Kernels: see gpu.h and cpu.h. */
-    INTERNAL("thread_index", IR_EFFECT_NONE), INTERNAL("block_size", IR_EFFECT_NONE),
-    INTERNAL("block_index", IR_EFFECT_NONE), INTERNAL("grid_size", IR_EFFECT_NONE),
-    INTERNAL("infinity", IR_EFFECT_NONE), INTERNAL("barrier", IR_EFFECT_WORLD),
-    INTERNAL("broadcast", IR_EFFECT_WORLD), INTERNAL("reduce", IR_EFFECT_WORLD),
-    INTERNAL("arrives_last", IR_EFFECT_WORLD), INTERNAL("load_partial", IR_EFFECT_NONE),
-    INTERNAL("allocate", IR_EFFECT_WORLD),
+    QUERY("thread_index"), QUERY("block_size"), QUERY("block_index"), QUERY("grid_size"),
+    QUERY("thread_in_block"), QUERY("block_threads"), QUERY("lanes_mask"), QUERY("busy_mask"),
+    QUERY("divide"), ACTION("barrier"), ACTION("broadcast"), ACTION("reduce"),
+    ACTION("arrives_last"), ACTION("allocate"), ACTION("release"),
+    ACTION("atomic_read"), ACTION("atomic_write"), ACTION("atomic_update"), ACTION("atomic_add"),
+    ACTION("atomic_add_real"), ACTION("atomic_and"), ACTION("atomic_or"), ACTION("atomic_xor"),
 
     /* The host's program of a construct: see launch.h. */
-    INTERNAL("on_gpu", IR_EFFECT_NONE), INTERNAL("cpu_gangs", IR_EFFECT_NONE),
-    INTERNAL("power_of_two", IR_EFFECT_NONE), INTERNAL("resident_blocks", IR_EFFECT_WORLD),
-    INTERNAL("bytes_after", IR_EFFECT_WORLD), INTERNAL("scratch", IR_EFFECT_WORLD),
-    INTERNAL("scratch_copy", IR_EFFECT_WORLD), INTERNAL("counter", IR_EFFECT_WORLD),
-    INTERNAL("result", IR_EFFECT_WORLD), INTERNAL("collect", IR_EFFECT_WORLD),
-    INTERNAL("translate", IR_EFFECT_WORLD), INTERNAL("translate_back", IR_EFFECT_WORLD),
-    INTERNAL("find", IR_EFFECT_WORLD), INTERNAL("peek", IR_EFFECT_WORLD),
-    INTERNAL("poke", IR_EFFECT_WORLD), INTERNAL("device_base", IR_EFFECT_NONE),
+    QUERY("on_gpu"), QUERY("on_host"), QUERY("cpu_gangs"), QUERY("power_of_two"),
+    QUERY("reciprocal"), QUERY("resident_blocks"), QUERY("bytes_after"), ACTION("scratch"),
+    ACTION("scratch_copy"), ACTION("counter"), ACTION("result"), ACTION("collect"),
+    ACTION("translate"), ACTION("item_address"), ACTION("translate_back"), ACTION("find"),
+    ACTION("peek"), ACTION("poke"),
 };
 /* clang-format on */
 

@@ -1,12 +1,70 @@
-/* A kernel and its launch. Forming kernels gives a launch its body, scheduling gives it a device,
- * and lowering turns the body into the code of one GPU thread or CPU gang. */
+/* A kernel and its launch. Forming kernels gives a launch its body, scheduling gives it a processor
+ * and a shape, and lowering turns the body into the code of one GPU thread or CPU gang.
+ *
+ * The variables that the body mentions but does not declare are scalars of the host's program, and
+ * travel by value. Walkers do not look inside a launch. */
 #ifndef GANGWAY_IR_KERNEL_H
 #define GANGWAY_IR_KERNEL_H
 
-#include "ir/statement.h"
+#include "ir/unit.h"
+
+/* A scalar that has a place in device memory. A kernel that only reads it takes the cell's value,
+ * or the host's if the cell is null. One that writes it finds it in the cell, and leaves it there. */
+typedef struct {
+    IrVariable *variable;
+    IrVariable *cell; /* a pointer */
+    bool is_written;
+} IrLink;
+
+/* What the runtime must know of a kernel: the values of GangwayKernelFlag. */
+typedef enum {
+    IR_KERNEL_COOPERATES = 1,
+    IR_KERNEL_PRINTS = 2,
+    IR_KERNEL_ALLOCATES = 4,
+    IR_KERNEL_WRITES_ANYWHERE = 8,
+} IrKernelFlag;
+
+enum { IR_WARP_SIZE = 32, IR_USUAL_THREADS = 128, IR_MOST_THREADS = 1024 };
+
+/* On a GPU a gang is a block, with vector lanes along x and workers along y. Where lanes share
+ * state (`splits`), either there is one worker, or the lanes of a worker are a power of two within
+ * one warp and there are at most this many workers. */
+enum { IR_MOST_SPLIT_WORKERS = 32 };
 
 struct IrLaunch {
     IrStatement *body;
+    IrConstruct *construct;
+    LIST(IrLink) links;
+    IrReductionList reductions; /* over the whole body: each gang has a copy */
+    bool is_fallback;           /* runs only when a guard fails */
+    bool has_one_gang;          /* the sequential part of a kernels construct */
+
+    /* The schedule. Sizes are 64-bit expressions of the host's program. */
+    IrProcessor processor;
+    const IrExpression *gangs[IR_GANG_DIMENSIONS]; /* as the user fixed them; else null */
+    const IrExpression *lanes;
+    const IrExpression *workers; /* null: as many as fill a block of the usual size */
+    int64_t most_threads; /* a bound on workers * lanes */
+    bool splits;
+    bool is_tiled; /* the body is one nest, whose iterations are dealt to blocks in tiles */
+
+    /* After lowering. */
+    uint32_t number; /* its place among the unit's launches */
+    IrVariableList parameters;
+    const IrExpression *grid[3], *block[3];
+    uint8_t flags; /* a set of IrKernelFlag */
 };
+
+typedef LIST(IrStatement *) IrLaunchList;
+
+IrStatement *ir_launch(IrLaunch launch, Position position);
+
+/* The launches in a host program. */
+IrLaunchList ir_launches(IrStatement *program);
+
+const IrLink *ir_find_link(const IrLaunch *launch, const IrVariable *variable);
+
+/* All that the host must supply: the body's free variables, and those of the reductions. */
+IrVariableList ir_launch_variables(const IrLaunch *launch);
 
 #endif

@@ -15,6 +15,8 @@ typedef uint8_t IrLevels; /* a set of IrLevel */
 
 enum { IR_GANG_DIMENSIONS = 3 };
 
+typedef enum { IR_ON_GPU, IR_ON_CPU, IR_PROCESSORS } IrProcessor;
+
 /* A variable in a private, firstprivate or reduction clause. With a length, it is a section of an
  * array or of a pointer's target, counted in flat elements as 64-bit integers; a single element is
  * a section of length 1. */
@@ -79,7 +81,14 @@ typedef struct {
     const IrExpression *guard; /* on a kernel's outermost loop; see IrConstruct.guard */
     IrVariableList last_values; /* scalars that every iteration assigns before any use, and whose
                                  * value from the last iteration is needed afterwards */
-    IrLevels levels;            /* the levels that it runs on; none if it runs sequentially */
+
+    /* The schedule, on the outermost loop of a nest of clauses.collapse loops. After lowering, a
+     * loop with levels is one that a CPU may vectorize. */
+    IrLevels levels;  /* none if it runs sequentially */
+    uint8_t batch;    /* iterations that one thread runs side by side; 0 or 1: one at a time */
+    Position header_position; /* a nest's loops may change places */
+    bool is_generated; /* not the user's: no remarks */
+    bool stays_rolled; /* the device compiler is not to unroll it */
 } IrLoop;
 
 /* The place that a jump goes to. */
@@ -182,6 +191,7 @@ struct IrFunction {
     IrLevels level;     /* routine gang, worker or vector; none for seq */
     uint8_t gang_dimension;
     IrFunction *bound; /* what a GPU calls instead, by the bind clause */
+    IrStatement *versions[IR_PROCESSORS]; /* the body as scheduled, then as lowered */
     Position first_call;
     const IrFunction *first_caller; /* null if a construct; for the chain of calls in errors */
 };

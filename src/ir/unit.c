@@ -26,6 +26,17 @@ IrVariable *ir_add_input(IrConstruct *construct, const char *name, const IrType 
     return variable;
 }
 
+bool ir_targets(const IrUnit *unit, IrProcessor processor) {
+    const int targets = processor == IR_ON_GPU ? IR_TARGET_GPU | IR_TARGET_EMULATED
+                                               : IR_TARGET_MULTICORE | IR_TARGET_HOST;
+    return (unit->targets & targets) != 0;
+}
+
+bool ir_construct_runs_on(const IrUnit *unit, const IrConstruct *construct, IrProcessor processor) {
+    const bool may_stay = construct->condition != NULL || construct->self != NULL;
+    return ir_targets(unit, processor) || (processor == IR_ON_CPU && may_stay);
+}
+
 bool ir_is_compute(const IrConstruct *construct) {
     return construct->kind == IR_PARALLEL || construct->kind == IR_KERNELS ||
            construct->kind == IR_SERIAL;

@@ -141,6 +141,7 @@ typedef struct IrConstruct {
 
     /* Set by the passes. */
     LIST(IrHostValue) host_values;
+    IrVariableList owned; /* captured variables that the entry itself declares */
     /* A bool that the host evaluates just before a kernel starts; null: true. It reads scalar
      * variables and takes addresses, which are device addresses by then, but loads nothing from
      * memory. A parallel construct has its guard here, and a kernels construct one for each nest
@@ -190,6 +191,7 @@ typedef struct {
     uint32_t construct_serial; /* the number in the newest entry */
     LIST(IrFunction *) functions;
     LIST(IrProcedure) procedures;
+    IrStatementList launches; /* after lowering */
     IrVariableList constants;
     /* The host text defines `void *const gangway_globals_ID[]` with their addresses, in order. */
     IrVariableList globals;
@@ -204,6 +206,11 @@ IrConstruct *ir_new_construct(IrUnit *unit, IrConstructKind kind, const char *pr
 /* Adds an input, and returns its captured variable. */
 IrVariable *ir_add_input(IrConstruct *construct, const char *name, const IrType *type,
                          IrHandover handover, Position position);
+
+/* Whether the unit is built for a device with this processor, and whether a construct can run on
+ * it: one that may stay on the host needs CPU code whatever the targets. */
+bool ir_targets(const IrUnit *unit, IrProcessor processor);
+bool ir_construct_runs_on(const IrUnit *unit, const IrConstruct *construct, IrProcessor processor);
 
 bool ir_is_compute(const IrConstruct *construct);
 const char *ir_construct_name(IrConstructKind kind);  /* "enter data" */

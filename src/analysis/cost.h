@@ -1,0 +1,21 @@
+/* Estimates that guide the schedule. None of them affects a result. */
+#ifndef GANGWAY_ANALYSIS_COST_H
+#define GANGWAY_ANALYSIS_COST_H
+
+#include "ir/statement.h"
+
+/* The array elements that the statement reads or writes, once for each mention. */
+IrExpressionList memory_accesses(IrStatement *statement);
+
+/* Roughly the operations in one pass through the statement, with each loop's body taken once. */
+int64_t operation_count(IrStatement *statement);
+
+/* How badly memory is used if neighbouring lanes take neighbouring values of the index: the
+ * accesses that then neither share an element nor step through memory, weighted by loop depth.
+ * The scope holds the statement, and the temporaries that its subscripts use. */
+int64_t scatter_cost(IrStatement *statement, IrStatement *scope, const IrVariable *index);
+
+/* Whether some address depends on a value that is loaded in the statement. */
+bool has_indirect_access(IrStatement *statement, const IrVariable *index);
+
+#endif

@@ -1,0 +1,85 @@
+/* Turns the body of each compute construct into the host's program that launches its kernels. */
+#include "analysis/structure.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "passes/kernels/kernels.h"
+#include "passes/passes.h"
+
+typedef struct {
+    LIST(const IrFunction *) visited;
+    IrVariableList globals;
+} Reach;
+
+static void reach_globals(Reach *reach, IrStatement *body) {
+    const IrVariableList variables = ir_free_variables(body);
+    FOR_EACH (variable, variables) {
+        if ((*variable)->storage == IR_STORAGE_GLOBAL) {
+            ir_add_variable(&reach->globals, *variable);
+        }
+    }
+    const IrStatementList calls = statements_of_kind(body, IR_CALL);
+    FOR_EACH (call, calls) {
+        const IrFunction *callee = (*call)->call.function;
+        bool is_new = callee != NULL && callee->body != NULL;
+        FOR_EACH (function, reach->visited) {
+            is_new &= *function != callee;
+        }
+        if (is_new) {
+            LIST_APPEND(&reach->visited, callee);
+            reach_globals(reach, callee->body);
+        }
+    }
+}
+
+static bool has_item(const IrConstruct *construct, const IrHostObject *object) {
+    for (; construct != NULL; construct = construct->enclosing) {
+        FOR_EACH (item, construct->items) {
+            if (item->object == object && !item->is_target) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A static variable that a routine uses is copied like one that the construct itself uses, unless
+ * a clause or a declare directive sees to it. */
+static void copy_routine_globals(IrConstruct *construct) {
+    Reach reach = {0};
+    reach_globals(&reach, construct->body);
+    FOR_EACH (item, reach.globals) {
+        IrVariable *global = *item;
+        if (global->object->is_declared || global->type->size == 0 ||
+            has_item(construct, global->object)) {
+            continue;
+        }
+        const IrDataAction action = global->is_constant ? IR_DATA_COPYIN : IR_DATA_COPY;
+        LIST_APPEND(&construct->items, (IrDataItem){.action = action,
+                                                    .text = global->name,
+                                                    .name = global->name,
+                                                    .object = global->object,
+                                                    .base = ir_address(ir_use(global)),
+                                                    .element_size = ir_size(global->type->size),
+                                                    .is_implicit = true});
+        remark(construct->procedure, construct->position,
+               "Generating implicit %s(%s) [if not already present]", ir_data_action_name(action),
+               global->name);
+    }
+}
+
+void form_kernels(IrUnit *unit, const PassOptions *options) {
+    FOR_EACH (item, unit->constructs) {
+        IrConstruct *construct = *item;
+        if (options->ignores_async && construct->kind != IR_SET) {
+            construct->async = NULL;
+        }
+        if (!ir_is_compute(construct)) {
+            continue;
+        }
+        IrStatement *whole = ir_block(construct->position);
+        copy_routine_globals(construct);
+        copy_firstprivates(construct, whole);
+        bind_captures(construct, split_construct(construct), whole);
+        construct->body = whole;
+    }
+}

@@ -1,0 +1,276 @@
+/* Splits a construct into kernels. A parallel or serial construct is one kernel. In a kernels
+ * construct, each outermost parallel loop is one; the control flow round those loops and the
+ * statements that use only scalars stay on the host, and what is left runs in one-gang kernels. */
+#include "analysis/effects.h"
+#include "analysis/structure.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "passes/kernels/kernels.h"
+
+/* A loop of at most this many iterations is not worth a launch of its own each time round. */
+enum { FEWEST_ITERATIONS = 32 };
+
+typedef struct {
+    IrConstruct *construct;
+    IrStatementList gotos;
+    IrVariableList escaping;
+    bool is_fallback;
+    bool is_repeated; /* inside a loop on the host */
+} Splitter;
+
+static void split_block(Splitter splitter, IrStatement *block);
+
+static IrStatement *launch(const Splitter *splitter, IrStatement *statement, bool has_one_gang) {
+    IrStatement *body = ir_block(statement->position);
+    ir_append(body, statement);
+    return ir_launch((IrLaunch){.body = body,
+                                .construct = splitter->construct,
+                                .is_fallback = splitter->is_fallback,
+                                .has_one_gang = has_one_gang},
+                     statement->position);
+}
+
+static bool drop_guard(IrStatement *statement, void *context) {
+    (void)context;
+    if (statement->kind == IR_LOOP) {
+        statement->loop->is_parallel &= !statement->loop->needs_guard;
+        statement->loop->needs_guard = false;
+        statement->loop->guard = NULL;
+    }
+    return true;
+}
+
+/* The statement as it runs when its guard fails. */
+static IrStatement *unguarded_copy(const IrStatement *statement) {
+    IrStatement *copy = ir_clone(statement);
+    ir_visit_statements(copy, drop_guard, NULL);
+    return copy;
+}
+
+static bool check_for_host(IrStatement *statement, void *context) {
+    bool *can_run = context;
+    *can_run &= statement->kind != IR_CALL && statement->kind != IR_ATOMIC &&
+                statement->kind != IR_ALLOCATE;
+    *can_run &= statement->kind != IR_LOOP || host_can_evaluate(ir_use(statement->loop->index));
+    const IrSlotList slots = ir_slots(statement);
+    FOR_EACH (slot, slots) {
+        *can_run &= host_can_evaluate(**slot);
+    }
+    return *can_run;
+}
+
+static bool host_can_run(IrStatement *statement) {
+    bool can_run = true;
+    ir_visit_statements(statement, check_for_host, &can_run);
+    return can_run;
+}
+
+/* The value for the host, through a kernel appended to the block if it needs one. */
+static const IrExpression *fetch(const Splitter *splitter, IrStatement *block,
+                                 const IrExpression *value) {
+    if (host_can_evaluate(value)) {
+        return value;
+    }
+    const IrExpression *result = ir_use(ir_temporary(block, "fetched", value->type));
+    ir_append(block, launch(splitter, ir_assign(result, value, block->position), true));
+    return result;
+}
+
+static bool is_worth_launching(const Splitter *splitter, IrStatement *statement) {
+    const bool is_repeated =
+        splitter->is_repeated || statement->kind == IR_REPEAT ||
+        (statement->kind == IR_LOOP && !statement->loop->is_parallel);
+    const IrStatementList loops = outermost_parallel_loops(statement);
+    FOR_EACH (item, loops) {
+        IrLoop *loop = (*item)->loop;
+        const IrExpression *trips = ir_trip_count(loop);
+        if (!is_repeated || trips->kind != IR_INTEGER || trips->integer > FEWEST_ITERATIONS ||
+            ir_contains(loop->body, IR_LOOP) || loop->clauses.levels != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Memory of run-time size cannot be kept from one kernel to the next. */
+static bool allocates(const IrStatement *statement) {
+    const IrStatementList children = ir_children(statement);
+    FOR_EACH (child, children) {
+        if ((*child)->kind == IR_ALLOCATE || (statement->kind != IR_BLOCK && allocates(*child))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the host must see inside the statement. */
+static bool needs_splitting(const Splitter *splitter, IrStatement *statement) {
+    if (!is_self_contained(statement, splitter->gotos)) {
+        return true;
+    }
+    const bool is_kernel = statement->kind == IR_LOOP && statement->loop->is_parallel;
+    return is_worth_launching(splitter, statement) && (is_kernel || !allocates(statement));
+}
+
+/* The same loop with its test as a statement, which may then need a kernel. */
+static IrStatement *with_test_inside(const IrStatement *statement) {
+    const IrLoop *loop = statement->loop;
+    const IrExpression *index = ir_use(loop->index);
+    IrStatement *block = ir_block(statement->position);
+    build_assign(block, index, loop->first);
+    IrStatement *body = ir_block(statement->position);
+    ir_append(block, ir_statement(IR_REPEAT, statement->position))->nested.body = body;
+    const IrExpression *goes_on =
+        ir_binary(loop->comparison, ir_convert(loop->limit->type, index), loop->limit);
+    ir_append(build_if(body, ir_unary(IR_NOT, goes_on)), ir_leave(block, statement->position));
+    ir_append(body, loop->body);
+    build_assign(body, index, size_sum(index, loop->step));
+    return block;
+}
+
+static void split_parallel_loop(Splitter splitter, IrStatement *statement, IrStatement *output) {
+    const IrExpression *guard = statement->loop->guard;
+    statement->loop->guard = NULL;
+    if (guard == NULL) {
+        ir_append(output, launch(&splitter, statement, false));
+        return;
+    }
+    IrStatement *choice = ir_if(fetch(&splitter, output, guard), statement->position);
+    ir_append(choice->branch.else_body, unguarded_copy(statement));
+    ir_append(choice->branch.then_body, launch(&splitter, statement, false));
+    splitter.is_fallback = true;
+    split_block(splitter, choice->branch.else_body);
+    ir_append(output, choice);
+}
+
+static void split_statement(Splitter splitter, IrStatement *statement, IrStatement *output) {
+    if (statement->kind == IR_LOOP) {
+        const IrLoop *loop = statement->loop;
+        if (loop->is_parallel) {
+            split_parallel_loop(splitter, statement, output);
+            return;
+        }
+        if (!host_can_evaluate(ir_use(loop->index)) || !host_can_evaluate(loop->first) ||
+            !host_can_evaluate(loop->limit) || !host_can_evaluate(loop->step)) {
+            statement = with_test_inside(statement);
+        }
+    }
+    if (statement->kind == IR_IF) {
+        statement->branch.condition = fetch(&splitter, output, statement->branch.condition);
+    } else if (statement->kind == IR_SWITCH) {
+        statement->nested.value = fetch(&splitter, output, statement->nested.value);
+    }
+    splitter.is_repeated |= statement->kind == IR_LOOP || statement->kind == IR_REPEAT;
+    if (statement->kind == IR_BLOCK) {
+        split_block(splitter, statement);
+    } else {
+        const IrStatementList children = ir_children(statement);
+        FOR_EACH (child, children) {
+            split_block(splitter, *child);
+        }
+    }
+    ir_append(output, statement);
+}
+
+/* A kernel of sequential code runs under no guard. */
+static void launch_sequential(const Splitter *splitter, IrStatement *code, IrStatement *output) {
+    ir_visit_statements(code, drop_guard, NULL);
+    ir_append(output, launch(splitter, code, true));
+}
+
+/* Of a run of sequential statements, those at either end that the host can run stay there. */
+static void place_run(const Splitter *splitter, IrStatementList run, IrStatement *output) {
+    size_t first = 0;
+    size_t end = run.count;
+    while (first < end && host_can_run(run.items[first])) {
+        ir_append(output, run.items[first++]);
+    }
+    while (end > first && host_can_run(run.items[end - 1])) {
+        end--;
+    }
+    if (first < end) {
+        IrStatement *code = ir_block(run.items[first]->position);
+        for (size_t index = first; index < end; index++) {
+            ir_append(code, run.items[index]);
+        }
+        launch_sequential(splitter, code, output);
+    }
+    for (size_t index = end; index < run.count; index++) {
+        ir_append(output, run.items[index]);
+    }
+}
+
+/* A local that lives in memory must outlast each kernel, so the construct creates it. */
+static void own_locals(const Splitter *splitter, IrStatement *block) {
+    IrVariableList kept = {0};
+    FOR_EACH (item, block->block.locals) {
+        IrVariable *local = *item;
+        if (!ir_type_is_aggregate(local->type) && !ir_has_variable(splitter->escaping, local)) {
+            LIST_APPEND(&kept, local);
+            continue;
+        }
+        if (local->type->size == 0) {
+            report_error(local->position,
+                         "the variable-length array '%s' would have to last through several "
+                         "kernels; declare it before the construct",
+                         local->name);
+        }
+        local->storage = IR_STORAGE_CAPTURED;
+        local->sharing = IR_SHARING_MAPPED;
+        LIST_APPEND(&splitter->construct->owned, local);
+        LIST_APPEND(&splitter->construct->items,
+                    (IrDataItem){.action = IR_DATA_CREATE,
+                                 .text = local->name,
+                                 .name = local->name,
+                                 .base = ir_address(ir_use(local)),
+                                 .element_size = ir_size(local->type->size),
+                                 .variable = local});
+    }
+    block->block.locals = kept;
+}
+
+static void split_block(Splitter splitter, IrStatement *block) {
+    own_locals(&splitter, block);
+    const IrStatementList statements = block->block.statements;
+    block->block.statements = (IrStatementList){0};
+    IrStatementList run = {0};
+    FOR_EACH (statement, statements) {
+        if (!needs_splitting(&splitter, *statement)) {
+            LIST_APPEND(&run, *statement);
+            continue;
+        }
+        place_run(&splitter, run, block);
+        run = (IrStatementList){0};
+        split_statement(splitter, *statement, block);
+    }
+    place_run(&splitter, run, block);
+}
+
+static IrStatement *launch_whole(Splitter splitter, IrStatement *body) {
+    IrStatement *statement = launch(&splitter, body, splitter.construct->kind == IR_SERIAL);
+    statement->position = splitter.construct->position;
+    FOR_EACH (reduction, splitter.construct->reductions) {
+        LIST_APPEND(&statement->launch->reductions, *reduction);
+    }
+    return statement;
+}
+
+IrStatement *split_construct(IrConstruct *construct) {
+    Splitter splitter = {.construct = construct,
+                         .gotos = statements_of_kind(construct->body, IR_GOTO),
+                         .escaping = ir_escaping_variables(construct->body)};
+    IrStatement *program = ir_block(construct->position);
+    if (construct->kind == IR_KERNELS) {
+        ir_append(program, construct->body);
+        split_block(splitter, program);
+    } else if (construct->guard == NULL) {
+        ir_append(program, launch_whole(splitter, construct->body));
+    } else {
+        IrStatement *choice = ir_if(fetch(&splitter, program, construct->guard), program->position);
+        ir_append(choice->branch.then_body, launch_whole(splitter, construct->body));
+        splitter.is_fallback = true;
+        ir_append(choice->branch.else_body, launch_whole(splitter, unguarded_copy(construct->body)));
+        ir_append(program, choice);
+    }
+    return program;
+}

@@ -1,0 +1,146 @@
+/* Emits iterations of a parallel nest, one at a time or several side by side.
+ *
+ * The iterations are independent, so their statements may be interleaved in any way that keeps the
+ * order within each. A batch does all its loads for one statement before any of its stores, which
+ * keeps several loads in flight and lets neighbouring iterations share them, with no need to know
+ * whether pointers alias. */
+#include "ir/walk.h"
+#include "passes/lower/lower.h"
+
+IrExpressionList unflatten(IrStatement *output, const IrExpression *number, IrExpressionList trips) {
+    IrExpressionList numbers = ir_list(trips.count, trips.items);
+    for (size_t index = trips.count - 1; index > 0; index--) {
+        const IrExpression *rest = ir_save(output, "rest", size_quotient(number, trips.items[index]));
+        numbers.items[index] = size_difference(number, size_product(rest, trips.items[index]));
+        number = rest;
+    }
+    numbers.items[0] = number;
+    return numbers;
+}
+
+static void bind_indices(IrStatement *output, LoopList loops, IrStatement *body,
+                         IrExpressionList numbers) {
+    for (size_t index = 0; index < numbers.count; index++) {
+        const IrLoop *loop = loops.items[index];
+        const IrExpression *value =
+            ir_save(output, loop->index->name, ir_index_at(loop, numbers.items[index]));
+        ir_rename(body, loop->index, value->variable);
+    }
+}
+
+void emit_iteration(IrStatement *output, LoopList loops, IrStatement *body, IrExpressionList numbers,
+                    bool is_last_use) {
+    IrStatement *copy = is_last_use ? body : ir_clone(body);
+    bind_indices(output, loops, copy, numbers);
+    ir_append(output, copy);
+}
+
+/* One iteration of a batch, as a flat list of statements. */
+typedef struct {
+    IrStatementList statements;
+    IrVariableList locals;
+} Strand;
+
+static void flatten(Strand *strand, IrStatement *statement) {
+    if (statement->kind != IR_BLOCK) {
+        LIST_APPEND(&strand->statements, statement);
+        return;
+    }
+    FOR_EACH (local, statement->block.locals) {
+        LIST_APPEND(&strand->locals, *local);
+    }
+    FOR_EACH (child, statement->block.statements) {
+        flatten(strand, *child);
+    }
+}
+
+typedef struct {
+    IrExpressionList loads, values;
+    bool takes_address;
+} Loads;
+
+/* Finds the outermost loads that are always evaluated. */
+static bool find_load(const IrExpression *expression, void *context) {
+    Loads *found = context;
+    const bool is_conditional =
+        expression->kind == IR_SELECT ||
+        (expression->kind == IR_BINARY && (expression->operation == IR_AND || expression->operation == IR_OR));
+    if (is_conditional) {
+        ir_visit_expression(expression->operands.items[0], find_load, context);
+        return false;
+    }
+    if (ir_is_place(expression) && ir_place_variable(expression) == NULL) {
+        LIST_APPEND(&found->loads, expression);
+    }
+    return !ir_is_place(expression) && expression->kind != IR_ADDRESS;
+}
+
+static const IrExpression *use_loaded(const IrExpression *expression, void *context) {
+    Loads *found = context;
+    for (size_t index = 0; index < found->loads.count; index++) {
+        if (expression == found->loads.items[index]) {
+            return found->values.items[index];
+        }
+        found->takes_address |= expression->kind == IR_ADDRESS &&
+                                ir_place_variable(expression->operands.items[0]) ==
+                                    found->values.items[index]->variable;
+    }
+    return expression;
+}
+
+static void load_ahead(IrStatement *output, IrStatement *statement) {
+    if (statement->kind != IR_IF && statement->kind != IR_ASSIGN) {
+        return;
+    }
+    const IrExpression **value =
+        statement->kind == IR_IF ? &statement->branch.condition : &statement->assign.value;
+    Loads found = {0};
+    ir_visit_expression(*value, find_load, &found);
+    FOR_EACH (load, found.loads) {
+        LIST_APPEND(&found.values, ir_save(output, "loaded", *load));
+    }
+    const IrExpression *rewritten = ir_rewrite(*value, use_loaded, &found);
+    *value = found.takes_address ? *value : rewritten;
+}
+
+/* A stand-in for an iteration past the end changes nothing but its own locals. */
+static void emit_guarded(IrStatement *output, const Strand *strand, IrStatement *statement,
+                         const IrExpression *is_real, bool is_in_step) {
+    const IrExpression *place = statement->kind == IR_ASSIGN ? statement->assign.place : NULL;
+    const bool is_own = place != NULL && ir_has_variable(strand->locals, ir_place_variable(place));
+    if (is_real == NULL || (is_in_step && is_own)) {
+        ir_append(output, statement);
+    } else if (is_in_step && place != NULL && place->kind == IR_VARIABLE &&
+               place->variable->is_temporary && !ir_loads(statement->assign.value)) {
+        build_assign(output, place, ir_select(is_real, statement->assign.value, place));
+    } else {
+        ir_append(build_if(output, is_real), statement);
+    }
+}
+
+void emit_batch(IrStatement *output, LoopList loops, IrStatement *body, const Iteration *iterations,
+                size_t count) {
+    Strand *strands = arena_allocate(count * sizeof(Strand));
+    bool has_stand_ins = false;
+    for (size_t index = 0; index < count; index++) {
+        IrStatement *copy = ir_clone(body);
+        bind_indices(output, loops, copy, iterations[index].numbers);
+        flatten(&strands[index], copy);
+        FOR_EACH (local, strands[index].locals) {
+            LIST_APPEND(&output->block.locals, *local);
+        }
+        has_stand_ins |= iterations[index].is_real != NULL;
+    }
+    /* A stand-in's locals equal those of the first iteration only until it skips a branch. */
+    bool is_in_step = true;
+    for (size_t step = 0; step < strands[0].statements.count; step++) {
+        for (size_t index = 0; is_in_step && index < count; index++) {
+            load_ahead(output, strands[index].statements.items[step]);
+        }
+        for (size_t turn = 0; turn < count; turn++) {
+            emit_guarded(output, &strands[turn], strands[turn].statements.items[step],
+                         iterations[turn].is_real, is_in_step);
+        }
+        is_in_step &= !has_stand_ins || strands[0].statements.items[step]->kind == IR_ASSIGN;
+    }
+}

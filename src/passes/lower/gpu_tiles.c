@@ -1,0 +1,173 @@
+/* Deals a nest of several loops to blocks in tiles. The three innermost loops lie along a block's
+ * x, y and z, and a thread takes a batch of neighbouring iterations of the outermost of them, so
+ * that a stencil's loads serve several. A tile's number is split by multiplying with reciprocals
+ * that the host works out; nothing is divided. */
+#include "ir/walk.h"
+#include "passes/lower/lower.h"
+
+enum {
+    BLOCK_DIMENSIONS = 3,
+    DEEPEST_BLOCK = 64, /* CUDA's limit along z */
+    LINE_ELEMENTS = 16,
+    BOX_WIDTH = 64, /* a block in three dimensions is not one long row */
+};
+
+/* One loop of the nest, in values of the host. */
+typedef struct {
+    const IrExpression *trips;
+    const IrExpression *skipped; /* places before the first iteration, which align the tiles */
+    const IrExpression *tiles, *reciprocal;
+    int64_t batch;
+} Axis;
+
+typedef struct Tiling {
+    LIST(Axis) axes; /* innermost first */
+    const IrExpression *tiles;
+} Tiling;
+
+/* Rows usually start on a cache line, so tiles should start at round indices. */
+static const IrExpression *alignment_gap(const IrLaunch *launch, const IrLoop *loop,
+                                         const IrExpression *trips) {
+    const IrExpression *first = host_form(loop->first, launch);
+    if (first == NULL || !ir_is_integer(loop->step, 1)) {
+        return ir_size(0);
+    }
+    const IrExpression *gap =
+        ir_binary(IR_BIT_AND, ir_convert(ir_int64(), first), ir_size(LINE_ELEMENTS - 1));
+    return ir_is_integer(gap, 0) ? gap
+                                 : ir_select(size_is_less(trips, ir_size(IR_USUAL_THREADS)), ir_size(0), gap);
+}
+
+/* The size that a tile clause gives along this axis, if the block has room for it. */
+static const IrExpression *asked_size(const Lowering *lowering, const IrLoop *nest, size_t axis) {
+    const IrExpressionList sizes = nest->clauses.tile;
+    return axis < sizes.count ? host_form(sizes.items[axis], lowering->launch) : NULL;
+}
+
+static const IrExpression *block_extent(const Lowering *lowering, const IrLoop *nest, size_t axis,
+                                        const IrExpression *wanted, const IrExpression *room) {
+    const IrExpression *asked = asked_size(lowering, nest, axis);
+    const IrExpression *extent = asked != NULL ? size_greatest(asked, ir_size(1)) : size_power_of_two(wanted);
+    if (axis == 0 && asked == NULL && (nest->clauses.collapse > 2 || nest->clauses.tile.count > 0)) {
+        extent = size_least(extent, ir_size(BOX_WIDTH));
+    }
+    return size_least(axis == 2 ? size_least(extent, ir_size(DEEPEST_BLOCK)) : extent, room);
+}
+
+static const IrExpression *block_threads(const Lowering *lowering, const IrLoop *nest) {
+    IrLaunch *launch = lowering->launch;
+    const IrExpression *asked = ir_size(1);
+    for (size_t axis = 0; axis < BLOCK_DIMENSIONS && axis < nest->clauses.tile.count; axis++) {
+        const IrExpression *size = asked_size(lowering, nest, axis);
+        asked = size_product(asked, size == NULL ? ir_size(1) : size_within(size, 1, IR_MOST_THREADS));
+    }
+    if (asked->kind == IR_INTEGER && asked->integer > launch->most_threads) {
+        launch->most_threads = size_least(asked, ir_size(IR_MOST_THREADS))->integer;
+        return ir_size(launch->most_threads);
+    }
+    return size_product(launch->block[0], launch->block[1]);
+}
+
+const IrExpression *plan_tiles(Lowering *lowering, IrLoop *nest) {
+    IrLaunch *launch = lowering->launch;
+    IrStatement *host = lowering->host;
+    const LoopList loops = nest_loops(nest);
+    const size_t batched = (loops.count < BLOCK_DIMENSIONS ? loops.count : BLOCK_DIMENSIONS) - 1;
+    Tiling *tiling = NEW(Tiling);
+    const IrExpression *room = block_threads(lowering, nest);
+    const IrExpression *all_tiles = ir_size(1);
+    for (size_t index = 0; index < loops.count; index++) {
+        const IrLoop *loop = loops.items[loops.count - 1 - index];
+        Axis axis = {.trips = build_value(host, "trips", host_form(ir_trip_count(loop), launch)),
+                     .skipped = ir_size(0),
+                     .batch = index == batched && nest->batch > 1 ? nest->batch : 1};
+        if (index == 0 && nest->clauses.tile.count == 0) {
+            axis.skipped = build_value(host, "skipped", alignment_gap(launch, loop, axis.trips));
+        }
+        axis.tiles = size_quotient_up(size_sum(axis.trips, axis.skipped), ir_size(axis.batch));
+        if (index < BLOCK_DIMENSIONS) {
+            launch->block[index] = build_value(host, "block", block_extent(lowering, nest, index, axis.tiles, room));
+            room = size_quotient(room, launch->block[index]);
+            axis.tiles = size_quotient_up(axis.tiles, launch->block[index]);
+        }
+        axis.tiles = build_value(host, "tiles", axis.tiles);
+        axis.reciprocal = ir_save(host, "reciprocal", build_query("reciprocal", ir_int64(), IR_LIST(axis.tiles)));
+        all_tiles = size_product(all_tiles, axis.tiles);
+        LIST_APPEND(&tiling->axes, axis);
+    }
+    tiling->tiles = build_value(host, "tiles", all_tiles);
+    lowering->tiled = nest;
+    lowering->tiling = tiling;
+    return tiling->tiles;
+}
+
+/* Appends code for the numbers of this thread's first iteration in the tile, outermost first, and
+ * sets whether it is within the nest. */
+static IrExpressionList locate(const Tiling *tiling, IrStatement *output, const IrExpression *tile,
+                               const IrExpression **is_inside) {
+    IrExpressionList numbers = {0};
+    FOR_EACH (axis, tiling->axes) {
+        LIST_APPEND(&numbers, NULL);
+    }
+    *is_inside = ir_boolean(true);
+    for (size_t index = 0; index < numbers.count; index++) {
+        const Axis *axis = &tiling->axes.items[index];
+        const IrExpression *number = tile;
+        if (index + 1 < numbers.count) {
+            tile = ir_save(output, "rest", build_query("divide", ir_int64(), IR_LIST(tile, axis->reciprocal)));
+            number = size_difference(number, size_product(tile, axis->tiles));
+        }
+        if (index < BLOCK_DIMENSIONS) {
+            number = size_sum(size_product(number, block_size((int)index)), thread_index((int)index));
+        }
+        number = ir_save(output, "number", size_difference(size_product(number, ir_size(axis->batch)), axis->skipped));
+        const IrType *unsigned_size = ir_integer_type(8, false);
+        *is_inside = ir_binary(IR_AND, *is_inside,
+                               ir_binary(IR_LESS, ir_convert(unsigned_size, number), ir_convert(unsigned_size, axis->trips)));
+        numbers.items[numbers.count - 1 - index] = number;
+    }
+    return numbers;
+}
+
+static IrExpressionList with_number(IrExpressionList numbers, size_t place, const IrExpression *number) {
+    IrExpressionList changed = ir_list(numbers.count, numbers.items);
+    changed.items[place] = number;
+    return changed;
+}
+
+/* A whole batch runs side by side, and one that the nest's end cuts short as a plain loop. */
+static void emit_tile_batch(IrStatement *output, LoopList loops, IrStatement *body,
+                            IrExpressionList numbers, size_t place, const Axis *axis) {
+    const IrExpression *first = numbers.items[place];
+    const IrStatement *choice = ir_append(
+        output, ir_if(size_is_less(size_sum(first, ir_size(axis->batch - 1)), axis->trips), output->position));
+    Iteration *iterations = arena_allocate((size_t)axis->batch * sizeof(Iteration));
+    const IrType *index_type = loops.items[place]->index->type;
+    const IrType *type = index_type->size < 4 ? ir_int32() : index_type;
+    for (int64_t index = 0; index < axis->batch; index++) {
+        const IrExpression *number = ir_binary(IR_ADD, ir_convert(type, first), ir_integer(type, index));
+        iterations[index].numbers = with_number(numbers, place, number);
+    }
+    emit_batch(choice->branch.then_body, loops, body, iterations, (size_t)axis->batch);
+
+    IrLoop *rest = build_loop(choice->branch.else_body, first, axis->trips, ir_size(1))->loop;
+    rest->stays_rolled = true;
+    emit_iteration(rest->body, loops, body, with_number(numbers, place, ir_use(rest->index)), true);
+}
+
+void lower_tiles(const Lowering *lowering, IrStatement *output, IrLoop *nest, IrStatement *body) {
+    const Tiling *tiling = lowering->tiling;
+    const LoopList loops = nest_loops(nest);
+    IrLoop *counting = build_loop(output, gang_index(0), tiling->tiles, gang_count(0))->loop;
+    counting->stays_rolled = true;
+    const IrExpression *is_inside = NULL;
+    const IrExpressionList numbers = locate(tiling, counting->body, ir_use(counting->index), &is_inside);
+    IrStatement *inside = build_if(counting->body, is_inside);
+    for (size_t index = 0; index < tiling->axes.count; index++) {
+        if (tiling->axes.items[index].batch > 1) {
+            emit_tile_batch(inside, loops, body, numbers, numbers.count - 1 - index, &tiling->axes.items[index]);
+            return;
+        }
+    }
+    emit_iteration(inside, loops, body, numbers, true);
+}

@@ -1,0 +1,147 @@
+/* Writes the host code that sizes a launch and gets its scratch memory. */
+#include "analysis/cost.h"
+#include "ir/walk.h"
+#include "passes/lower/lower.h"
+
+enum {
+    MOST_BLOCKS = INT32_MAX,
+    SCRATCH_BUDGET = 1 << 30, /* fewer gangs run rather than use more */
+    UNEVEN_ROUNDS = 4,        /* blocks for each that fits, where their work may differ */
+    UNKNOWN_WORK = 1 << 30,
+};
+
+static const IrExpression *block_threads(const IrLaunch *launch) {
+    return size_product(launch->block[0], size_product(launch->block[1], launch->block[2]));
+}
+
+static const IrExpression *resident_blocks(const IrLaunch *launch) {
+    return build_query("resident_blocks", ir_int64(),
+                       IR_LIST(ir_size(launch->number), block_threads(launch)));
+}
+
+static bool uses_first_gang_dimension(const IrLoop *loop) {
+    return (loop->levels & IR_GANG) != 0 && loop->clauses.gang_dimension <= 1;
+}
+
+/* Enough for each thread, worker or gang to have one turn at the longest gang loop. */
+static const IrExpression *wanted_blocks(const IrLaunch *launch) {
+    const IrExpression *plenty = size_product(resident_blocks(launch), ir_size(UNEVEN_ROUNDS));
+    const IrExpression *wanted = (called_levels(launch->body) & IR_GANG) != 0 ? plenty : ir_size(1);
+    const IrStatementList loops = statements_of_kind(launch->body, IR_LOOP);
+    FOR_EACH (statement, loops) {
+        IrLoop *loop = (*statement)->loop;
+        if (!uses_first_gang_dimension(loop)) {
+            continue;
+        }
+        const IrExpression *trips = host_form(nest_trip_count(loop), launch);
+        const IrExpression *each =
+            (loop->levels & IR_VECTOR) != 0
+                ? size_product(block_threads(launch), ir_size(loop->batch > 1 ? loop->batch : 1))
+            : (loop->levels & IR_WORKER) != 0 ? launch->block[1]
+                                              : ir_size(1);
+        wanted = size_greatest(wanted, trips == NULL ? plenty : size_quotient_up(trips, each));
+    }
+    return wanted;
+}
+
+/* Roughly the operations in a statement, as a real number so that it cannot overflow. */
+static const IrExpression *work_of(const IrLaunch *launch, IrStatement *statement) {
+    const IrType *real = ir_real_type(8);
+    if (ir_contains(statement, IR_REPEAT) || ir_contains(statement, IR_GOTO)) {
+        return ir_constant(real, UNKNOWN_WORK);
+    }
+    if (!ir_contains(statement, IR_LOOP)) {
+        const IrStatementList calls = statements_of_kind(statement, IR_CALL);
+        return ir_constant(real, calls.count > 0 ? UNKNOWN_WORK : operation_count(statement));
+    }
+    const IrExpression *work = ir_constant(real, 1);
+    const IrStatementList children = ir_children(statement);
+    FOR_EACH (child, children) {
+        work = ir_binary(IR_ADD, work, work_of(launch, *child));
+    }
+    if (statement->kind != IR_LOOP) {
+        return work;
+    }
+    const IrExpression *trips = host_form(ir_trip_count(statement->loop), launch);
+    return ir_binary(IR_MULTIPLY, work, ir_convert(real, trips == NULL ? ir_size(UNKNOWN_WORK) : trips));
+}
+
+/* All the cores, unless there is too little work to be worth waking them. */
+static const IrExpression *wanted_cores(const IrLaunch *launch) {
+    if ((scheduled_levels(launch->body) & IR_GANG) == 0) {
+        return ir_size(1);
+    }
+    return build_query("cpu_gangs", ir_int64(), IR_LIST(work_of(launch, launch->body)));
+}
+
+static void choose_block(const Lowering *lowering) {
+    IrLaunch *launch = lowering->launch;
+    launch->block[0] = launch->block[1] = launch->block[2] = ir_size(1);
+    if (lowering->processor == IR_ON_CPU) {
+        return;
+    }
+    launch->block[0] = build_value(lowering->host, "lanes", launch->lanes);
+    const IrExpression *filling =
+        size_greatest(size_quotient(ir_size(IR_USUAL_THREADS), launch->block[0]), ir_size(1));
+    launch->block[1] = build_value(lowering->host, "workers", launch->workers == NULL ? filling : launch->workers);
+}
+
+void choose_grid(Lowering *lowering) {
+    IrLaunch *launch = lowering->launch;
+    choose_block(lowering);
+    for (size_t index = 0; index < IR_GANG_DIMENSIONS; index++) {
+        const IrExpression *gangs = launch->gangs[index];
+        launch->grid[index] = gangs == NULL ? ir_size(1) : size_within(gangs, 1, MOST_BLOCKS);
+        if (gangs != NULL && lowering->processor == IR_ON_CPU) {
+            /* The host device is the calling thread, and runs a region once. */
+            launch->grid[index] = ir_select(build_query("on_host", ir_bool(), NO_ARGUMENTS), ir_size(1),
+                                            launch->grid[index]);
+        }
+    }
+    if (launch->is_tiled) {
+        launch->grid[0] = plan_tiles(lowering, ir_sole_loop(launch->body)->loop);
+    } else if (launch->gangs[0] == NULL && !launch->has_one_gang) {
+        launch->grid[0] = lowering->processor == IR_ON_CPU ? wanted_cores(launch) : wanted_blocks(launch);
+    }
+}
+
+static const IrExpression *bytes_for_gang(const IrLaunch *launch, const Scratch *scratch) {
+    const IrExpression *groups = scratch->scope == SCOPE_BLOCK   ? ir_size(1)
+                                 : scratch->scope == SCOPE_LANES ? launch->block[1]
+                                                                 : block_threads(launch);
+    return size_product(scratch->bytes, groups);
+}
+
+/* A block that must be paid for, with memory or with a partial result, should do much work. */
+static const IrExpression *most_blocks(const Lowering *lowering, bool combines_gangs) {
+    const IrLaunch *launch = lowering->launch;
+    if (!combines_gangs && lowering->scratch.count == 0 && lowering->heap.count == 0) {
+        return ir_size(MOST_BLOCKS);
+    }
+    const IrExpression *bytes = ir_size(1);
+    FOR_EACH (scratch, lowering->scratch) {
+        bytes = size_sum(bytes, bytes_for_gang(launch, scratch));
+    }
+    const IrExpression *rounds = ir_size(launch->splits ? UNEVEN_ROUNDS : 1);
+    return size_least(size_product(resident_blocks(launch), rounds),
+                      size_quotient(ir_size(SCRATCH_BUDGET), bytes));
+}
+
+void finish_grid(Lowering *lowering, bool combines_gangs) {
+    IrLaunch *launch = lowering->launch;
+    if (lowering->processor == IR_ON_GPU && launch->gangs[0] == NULL && !ir_is_integer(launch->grid[0], 1)) {
+        launch->grid[0] = size_greatest(size_least(launch->grid[0], most_blocks(lowering, combines_gangs)), ir_size(1));
+    }
+    const IrExpression *gangs = ir_size(1);
+    for (size_t index = 0; index < IR_GANG_DIMENSIONS; index++) {
+        launch->grid[index] = build_value(lowering->host, "gangs", launch->grid[index]);
+        gangs = size_product(gangs, launch->grid[index]);
+    }
+    FOR_EACH (scratch, lowering->scratch) {
+        const char *name = scratch->pointer->name;
+        build_assign(lowering->host, ir_use(scratch->pointer),
+                     build_call(lowering->host, "scratch", scratch->pointer->type,
+                                IR_LIST(build_text(name),
+                                        size_product(gangs, bytes_for_gang(launch, scratch)))));
+    }
+}

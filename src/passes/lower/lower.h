@@ -1,0 +1,158 @@
+/* Lowering: from scheduled loops to the code of one GPU thread or CPU gang.
+ *
+ * Outside the loops that spread over them, the threads of a group (a block, or the lanes of one
+ * worker) all run the same code on their own copies of the scalars, and so take the same branches.
+ * Whatever has an effect runs on the group's first thread, between barriers, and the scalars that
+ * it assigns are then sent to the others. A variable that the group must really share, because it
+ * is an array, has its address taken or is assigned in a partitioned loop, is put in memory. */
+#ifndef GANGWAY_PASSES_LOWER_LOWER_H
+#define GANGWAY_PASSES_LOWER_LOWER_H
+
+#include "analysis/structure.h"
+#include "ir/build.h"
+
+/* The values are those of GwScope in gpu.h. */
+typedef enum { SCOPE_THREAD, SCOPE_LANES, SCOPE_BLOCK } Scope;
+
+/* The threads that run a piece of code together. */
+typedef struct {
+    Scope scope;
+    const IrExpression *mask; /* the lanes of the warp that are sure to be there too, or null */
+} Group;
+
+#define ONE_THREAD ((Group){SCOPE_THREAD, NULL})
+
+/* A variable that lives where `address` points. */
+typedef struct {
+    IrVariable *variable;
+    const IrExpression *address;
+} Relocated;
+
+/* Device memory that the host supplies for a launch: `bytes` for each group of the scope. */
+typedef struct {
+    IrVariable *pointer;
+    const IrExpression *bytes;
+    Scope scope;
+} Scratch;
+
+typedef struct {
+    IrProcessor processor;
+    IrLaunch *launch;   /* null for a routine */
+    IrStatement *host;  /* runs just before the launch */
+    IrStatement *start; /* runs first in each thread */
+    IrStatementList gotos;
+    IrVariableList from_host; /* what the host supplies and the kernel never changes */
+    LIST(Relocated) relocated;
+    LIST(Scratch) scratch;
+    IrVariableList heap; /* pointers to free at the end */
+    bool shares_heap;
+    int64_t shared_bytes;
+    bool has_touched_memory;
+    const IrLoop *tiled;
+    struct Tiling *tiling;
+} Lowering;
+
+/* A private copy of a reduction variable. With a count, both expressions point at that many
+ * elements; without, they are places. */
+typedef struct {
+    IrOperator operation;
+    const IrExpression *target, *partial, *count;
+} Accumulator;
+
+typedef LIST(Accumulator) AccumulatorList;
+
+/* ---- statements.c. All lowering appends to `output`, and uses up what it is given. ---- */
+
+void lower_statement(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group);
+
+/* ---- groups.c ---- */
+
+const IrExpression *thread_index(int dimension);
+const IrExpression *block_size(int dimension);
+const IrExpression *gang_index(int dimension);
+const IrExpression *gang_count(int dimension);
+const IrExpression *gang_number(void); /* over all dimensions */
+const IrExpression *index_in_group(Scope scope);
+const IrExpression *group_size(Scope scope);
+
+/* Appends a call that all the group's threads make, with the group as its first arguments. */
+void group_call(IrStatement *output, const char *name, Group group, IrExpressionList arguments);
+
+/* Appends a barrier, unless one has just been passed or nothing has happened yet. */
+void synchronize(const Lowering *lowering, IrStatement *output, Group group);
+
+/* Appends code that only the group's first thread runs, between barriers, and returns it. */
+IrStatement *on_first_thread(const Lowering *lowering, IrStatement *output, Group group);
+
+void drop_final_barrier(IrStatement *block);
+
+/* ---- storage.c ---- */
+
+/* Declares in `output` the locals that `code` uses, or puts them in memory. */
+void place_locals(Lowering *lowering, IrStatement *output, IrVariableList locals, IrStatement *code,
+                  Group group);
+void place_array(Lowering *lowering, IrStatement *output, const IrStatement *allocation, Group group);
+bool is_in_memory(const Lowering *lowering, const IrVariable *variable);
+
+/* Whether a partitioned loop in the code assigns the variable, other than as its reduction. */
+bool is_assigned_in_parallel(IrStatement *code, const IrVariable *variable);
+
+bool host_knows(const Lowering *lowering, const IrExpression *expression);
+const IrExpression *request_scratch(Lowering *lowering, const char *name, const IrType *element,
+                                    const IrExpression *count, Scope scope);
+
+/* Applies the relocations to the finished code, and frees its heap memory wherever it ends. */
+void finish_storage(const Lowering *lowering, IrStatement *output, Group group);
+
+/* ---- reductions.c ---- */
+
+/* Makes `code` use a private copy, which is declared and given its first value in `setup`. */
+Accumulator privatize(IrStatement *setup, IrStatement *code, IrReduction reduction);
+
+/* Combines the copies of the `inner` groups within one `outer` group into the target. */
+void combine_in_group(Lowering *lowering, IrStatement *output, const Accumulator *accumulator,
+                      Group inner, Group outer);
+
+/* Combines the copies of all gangs, in the order of their numbers. */
+void combine_gangs(Lowering *lowering, IrStatement *output, AccumulatorList accumulators,
+                   Group group);
+
+/* ---- gpu_loops.c, gpu_tiles.c, batch.c, cpu_loops.c ---- */
+
+void lower_gpu_loop(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group);
+void lower_cpu_loop(Lowering *lowering, IrStatement *output, IrStatement *statement);
+
+/* Sets the launch's block, and returns the number of tiles. */
+const IrExpression *plan_tiles(Lowering *lowering, IrLoop *nest);
+void lower_tiles(const Lowering *lowering, IrStatement *output, IrLoop *nest, IrStatement *body);
+
+/* One iteration of a nest: its number along each loop, outermost first. */
+typedef struct {
+    IrExpressionList numbers;
+    const IrExpression *is_real; /* null: always. If not, it repeats the first of its batch. */
+} Iteration;
+
+/* Appends the body for one iteration; a copy of it unless `is_last_use`. */
+void emit_iteration(IrStatement *output, LoopList loops, IrStatement *body, IrExpressionList numbers,
+                    bool is_last_use);
+
+/* Appends independent iterations of a body with no loops, side by side. */
+void emit_batch(IrStatement *output, LoopList loops, IrStatement *body, const Iteration *iterations,
+                size_t count);
+
+/* Appends code that splits one number into a number for each loop, and returns those. */
+IrExpressionList unflatten(IrStatement *output, const IrExpression *number, IrExpressionList trips);
+
+/* ---- atomics.c ---- */
+
+void lower_atomic(const Lowering *lowering, IrStatement *output, const IrStatement *statement);
+
+/* ---- grid.c ---- */
+
+/* Before lowering: sets the block, and the gangs that the loops could use. */
+void choose_grid(Lowering *lowering);
+
+/* After lowering: limits the gangs, and gets the scratch memory for them. */
+void finish_grid(Lowering *lowering, bool combines_gangs);
+
+#endif

@@ -1,0 +1,155 @@
+/* Replaces each launch by a choice among copies of its kernel, each scheduled for one processor,
+ * and gives each routine a copy for each processor. */
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "passes/passes.h"
+#include "passes/schedule/schedule.h"
+
+/* A loop with fewer iterations does not fill a large GPU with one thread for each. */
+enum { ENOUGH_ITERATIONS = 32768, ALL_LEVELS = IR_GANG | IR_WORKER | IR_VECTOR };
+
+static bool note_header(IrStatement *statement, void *context) {
+    (void)context;
+    if (statement->kind == IR_LOOP) {
+        statement->loop->header_position = statement->position;
+    }
+    return true;
+}
+
+static IrStatement *copy_to_schedule(const IrStatement *body) {
+    IrStatement *copy = ir_clone(body);
+    ir_visit_statements(copy, note_header, NULL);
+    return copy;
+}
+
+static void schedule(Plan *plan, IrProcessor processor, IrLevels available) {
+    if (processor == IR_ON_CPU) {
+        assign_cpu_levels(plan, available);
+        return;
+    }
+    assign_gpu_levels(plan, available);
+    choose_gpu_shape(plan);
+}
+
+static Plan plan_launch(const IrLaunch *original, IrProcessor processor, bool favours_inner_loops) {
+    IrLaunch *launch = arena_copy(original, sizeof *original);
+    const IrConstruct *construct = launch->construct;
+    launch->body = copy_to_schedule(original->body);
+    launch->processor = processor;
+    /* Under kernels, num_gangs is advice, which a CPU has no use for. */
+    const bool takes_gangs =
+        !launch->has_one_gang && (construct->kind == IR_PARALLEL || processor == IR_ON_GPU);
+    for (size_t index = 0; takes_gangs && index < construct->gangs.count; index++) {
+        launch->gangs[index] = construct->gangs.items[index];
+    }
+    Plan plan = {.body = launch->body,
+                 .launch = launch,
+                 .procedure = construct->procedure,
+                 .favours_inner_loops = favours_inner_loops};
+    schedule(&plan, processor, launch->has_one_gang ? IR_WORKER | IR_VECTOR : ALL_LEVELS);
+    return plan;
+}
+
+static void append_launch(IrStatement *block, const Plan *plan, bool reports, const char *when) {
+    const IrLaunch *launch = plan->launch;
+    ir_append(block, ir_launch(*launch, block->position));
+    if (!reports || launch->is_fallback) {
+        return;
+    }
+    const bool is_serial = scheduled_levels(launch->body) == 0 && launch->gangs[0] == NULL;
+    if (launch->processor == IR_ON_GPU) {
+        remark(plan->procedure, block->position, "%sGenerating NVIDIA GPU code",
+               is_serial ? "Accelerator serial kernel generated\n" : "");
+    } else {
+        remark(plan->procedure, block->position, "Generating Multicore code");
+    }
+    report_schedule(plan, launch->processor, when);
+}
+
+/* Where the lanes could as well go to the outer loop as to an inner one, they go to the outer, unless
+ * it turns out to be short. */
+static void schedule_for_gpu(IrStatement *block, const IrLaunch *launch) {
+    const Plan plan = plan_launch(launch, IR_ON_GPU, false);
+    const IrExpression *trips =
+        plan.flattened == NULL ? NULL : host_form(nest_trip_count(plan.flattened), plan.launch);
+    const IrExpression *is_few =
+        trips == NULL ? ir_boolean(false) : size_is_less(trips, ir_size(ENOUGH_ITERATIONS));
+    if (ir_is_integer(is_few, false)) {
+        append_launch(block, &plan, true, "");
+        return;
+    }
+    const Plan inward = plan_launch(launch, IR_ON_GPU, true);
+    if (ir_is_integer(is_few, true)) {
+        append_launch(block, &inward, true, "");
+        return;
+    }
+    const IrStatement *choice = ir_append(block, ir_if(is_few, block->position));
+    append_launch(choice->branch.else_body, &plan, true, "");
+    append_launch(choice->branch.then_body, &inward, true,
+                  arena_format("With fewer than %d outer iterations: ", ENOUGH_ITERATIONS));
+}
+
+static void schedule_launch(const IrUnit *unit, IrStatement *statement) {
+    const IrLaunch *launch = statement->launch;
+    const bool on_gpu = ir_construct_runs_on(unit, launch->construct, IR_ON_GPU);
+    const bool on_cpu = ir_construct_runs_on(unit, launch->construct, IR_ON_CPU);
+    const IrExpression *condition =
+        on_gpu && on_cpu ? build_query("on_gpu", ir_bool(), NO_ARGUMENTS) : ir_boolean(on_gpu);
+    *statement = *ir_if(condition, statement->position);
+    if (on_gpu) {
+        schedule_for_gpu(statement->branch.then_body, launch);
+    }
+    if (on_cpu) {
+        const Plan plan = plan_launch(launch, IR_ON_CPU, false);
+        append_launch(statement->branch.else_body, &plan,
+                      (unit->targets & IR_TARGET_MULTICORE) != 0, "");
+    }
+}
+
+static void schedule_routine(const IrUnit *unit, IrFunction *function) {
+    static const char *const level_names[] = {
+        [0] = "seq", [IR_GANG] = "gang", [IR_WORKER] = "worker", [IR_VECTOR] = "vector"};
+    if (!function->is_library) {
+        remark(function->name, function->position, "Generating %sacc routine %s",
+               function->has_directive ? "" : "implicit ", level_names[function->level]);
+    }
+    for (IrProcessor processor = IR_ON_GPU; processor < IR_PROCESSORS; processor++) {
+        /* A construct anywhere may stay on the host, so there is always a version for CPUs. */
+        if (processor == IR_ON_GPU && !ir_targets(unit, IR_ON_GPU)) {
+            continue;
+        }
+        Plan plan = {.body = copy_to_schedule(function->body), .procedure = function->name};
+        schedule(&plan, processor, routine_levels(function));
+        function->versions[processor] = plan.body;
+        if (function->level != 0 && ir_targets(unit, processor)) {
+            report_schedule(&plan, processor, "");
+        }
+    }
+}
+
+static void report_host_loops(const IrConstruct *construct) {
+    const IrStatementList loops = statements_of_kind(construct->body, IR_LOOP);
+    FOR_EACH (loop, loops) {
+        const IrLaunchList launches = ir_launches(*loop);
+        if (launches.count > 0 && !launches.items[0]->launch->is_fallback) {
+            remark(construct->procedure, (*loop)->position,
+                   "#pragma acc loop seq /* on the host, launching the kernels inside */");
+        }
+    }
+}
+
+void schedule_loops(IrUnit *unit, const PassOptions *options) {
+    (void)options;
+    FOR_EACH (construct, unit->constructs) {
+        report_host_loops(*construct);
+        const IrLaunchList launches = ir_launches((*construct)->body);
+        FOR_EACH (launch, launches) {
+            schedule_launch(unit, *launch);
+        }
+    }
+    FOR_EACH (function, unit->functions) {
+        if ((*function)->body != NULL) {
+            schedule_routine(unit, *function);
+        }
+    }
+}
