@@ -56,7 +56,8 @@ int64_t operation_count(IrStatement *statement) {
 }
 
 /* From 0 for a shared or neighbouring element to 4 for a cache line of its own. */
-static int64_t access_cost(const IrExpression *access, IrStatement *scope, const IrVariable *index) {
+static int64_t access_cost(const IrExpression *access, IrStatement *scope,
+                           const IrVariable *index) {
     const IrVariable *array = ir_place_variable(access);
     if (array != NULL && declares(scope, array)) {
         return 0;
@@ -66,7 +67,9 @@ static int64_t access_cost(const IrExpression *access, IrStatement *scope, const
         return 4;
     }
     const int64_t elements = llabs(stride->integer);
-    return elements <= 1 ? 0 : elements < CACHE_LINE && elements * access->type->size < CACHE_LINE ? 1 : 4;
+    return elements <= 1                                                         ? 0
+           : elements < CACHE_LINE && elements * access->type->size < CACHE_LINE ? 1
+                                                                                 : 4;
 }
 
 /* Whether the loop starts at an unforeseeable place for each value of the index, as one over a row

@@ -65,7 +65,8 @@ const IrExpression *build_query(const char *name, const IrType *type, IrExpressi
 
 const IrExpression *build_call(IrStatement *block, const char *name, const IrType *type,
                                IrExpressionList arguments) {
-    const IrCall call = {.result = type == ir_void() ? NULL : ir_use(ir_temporary(block, name, type)),
+    const IrCall call = {.result =
+                             type == ir_void() ? NULL : ir_use(ir_temporary(block, name, type)),
                          .intrinsic = ir_intrinsic(name),
                          .arguments = arguments};
     ir_append(block, ir_call(call, block->position));
@@ -94,10 +95,10 @@ IrStatement *build_loop(IrStatement *block, const IrExpression *first, const IrE
 }
 
 const IrExpression *build_array(IrStatement *block, const IrVariable *like, const IrType *element,
-                                 const IrExpression *count) {
+                                const IrExpression *count) {
     const bool is_fixed = count->kind == IR_INTEGER && count->integer > 0;
-    IrVariable *array = ir_temporary(block, like->name,
-                                     ir_array_type(element, is_fixed ? count->integer : IR_UNKNOWN_COUNT));
+    IrVariable *array = ir_temporary(
+        block, like->name, ir_array_type(element, is_fixed ? count->integer : IR_UNKNOWN_COUNT));
     array->position = like->position;
     if (!is_fixed) {
         array->element_count = count;

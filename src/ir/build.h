@@ -41,13 +41,15 @@ IrStatement *build_loop(IrStatement *block, const IrExpression *first, const IrE
                         const IrExpression *step);
 
 /* Declares an array of `count` elements in the block, and returns its address. */
-const IrExpression *build_array(IrStatement *block, const IrVariable *like, const IrType *element, const IrExpression *count);
+const IrExpression *build_array(IrStatement *block, const IrVariable *like, const IrType *element,
+                                const IrExpression *count);
 
 const IrExpression *build_text(const char *text);
 
 /* Replaces a variable by what a pointer points at; an array, by the elements that start there. A
  * reduction on the variable becomes one on a section of the pointer. */
 void relocate_variable(IrStatement *statement, const IrVariable *variable, IrVariable *pointer);
-void relocate_reductions(IrReductionList reductions, const IrVariable *variable, IrVariable *pointer);
+void relocate_reductions(IrReductionList reductions, const IrVariable *variable,
+                         IrVariable *pointer);
 
 #endif

@@ -5,65 +5,64 @@
 #include <glib.h>
 #include <string.h>
 
-#define FAMILY(name, cost)                                                                         \
-    { name, IR_EFFECT_NONE, true, cost, false }
-#define PURE(name, cost)                                                                           \
-    { name, IR_EFFECT_NONE, false, cost, false }
-#define STORING_FAMILY(name)                                                                       \
-    { name, IR_EFFECT_ARGUMENTS, true, 20, false }
-#define LIBRARY(name, effect)                                                                      \
-    { name, effect, false, 50, false }
-#define QUERY(name) {name, IR_EFFECT_NONE, false, 1, true}
-#define ACTION(name) {name, IR_EFFECT_WORLD, false, 1, true}
-
 /* clang-format off */
+#define FAMILY(name, cost)          {name, IR_EFFECT_NONE, true, cost, false, false}
+#define SUPPLIED_FAMILY(name, cost) {name, IR_EFFECT_NONE, true, cost, false, true}
+#define STORING_FAMILY(name)        {name, IR_EFFECT_ARGUMENTS, true, 20, false, false}
+#define LIBRARY(name, effect, cost) {name, effect, false, cost, false, false}
+#define SUPPLIED(name, effect)      {name, effect, false, 50, false, true}
+#define PURE(name, cost)            {name, IR_EFFECT_NONE, false, cost, false, true}
+#define QUERY(name)                 {name, IR_EFFECT_NONE, false, 1, true, true}
+#define ACTION(name)                {name, IR_EFFECT_WORLD, false, 1, true, true}
+
 static const IrIntrinsic intrinsics[] = {
-    FAMILY("fabs", 1), FAMILY("fmax", 1), FAMILY("fmin", 1), FAMILY("fdim", 2), FAMILY("fma", 1),
-    FAMILY("copysign", 1), FAMILY("ceil", 1), FAMILY("floor", 1), FAMILY("trunc", 1),
-    FAMILY("round", 4), FAMILY("rint", 1), FAMILY("nearbyint", 1), FAMILY("lrint", 2),
-    FAMILY("llrint", 2), FAMILY("lround", 4), FAMILY("llround", 4), FAMILY("fmod", 20),
-    FAMILY("remainder", 20), FAMILY("nextafter", 10), FAMILY("ldexp", 10), FAMILY("scalbn", 10),
-    FAMILY("scalbln", 10), FAMILY("ilogb", 10), FAMILY("logb", 10), FAMILY("nan", 1),
-    FAMILY("sqrt", 10), FAMILY("cbrt", 30), FAMILY("hypot", 30), FAMILY("pow", 80),
-    FAMILY("exp", 25), FAMILY("exp2", 25), FAMILY("exp10", 25), FAMILY("expm1", 25),
-    FAMILY("log", 30), FAMILY("log2", 30), FAMILY("log10", 30), FAMILY("log1p", 30),
-    FAMILY("sin", 30), FAMILY("cos", 30), FAMILY("tan", 40), FAMILY("asin", 40),
-    FAMILY("acos", 40), FAMILY("atan", 40), FAMILY("atan2", 50), FAMILY("sinh", 40),
-    FAMILY("cosh", 40), FAMILY("tanh", 40), FAMILY("asinh", 50), FAMILY("acosh", 50),
-    FAMILY("atanh", 50), FAMILY("erf", 50), FAMILY("erfc", 50), FAMILY("tgamma", 100),
-    FAMILY("lgamma", 100), FAMILY("j0", 100), FAMILY("j1", 100), FAMILY("y0", 100),
-    FAMILY("y1", 100), FAMILY("jn", 200), FAMILY("yn", 200),
+    FAMILY("fabs", 1), SUPPLIED_FAMILY("fmax", 1), SUPPLIED_FAMILY("fmin", 1), FAMILY("fdim", 2),
+    FAMILY("fma", 1), FAMILY("copysign", 1), FAMILY("ceil", 1), FAMILY("floor", 1),
+    FAMILY("trunc", 1), FAMILY("round", 4), FAMILY("rint", 1), FAMILY("nearbyint", 1),
+    FAMILY("lrint", 2), FAMILY("llrint", 2), FAMILY("lround", 4), FAMILY("llround", 4),
+    FAMILY("fmod", 20), FAMILY("remainder", 20), FAMILY("nextafter", 10), FAMILY("ldexp", 10),
+    FAMILY("scalbn", 10), FAMILY("scalbln", 10), FAMILY("ilogb", 10), FAMILY("logb", 10),
+    FAMILY("nan", 1), FAMILY("sqrt", 10), FAMILY("cbrt", 30), FAMILY("hypot", 30),
+    FAMILY("pow", 80), FAMILY("exp", 25), FAMILY("exp2", 25), FAMILY("exp10", 25),
+    FAMILY("expm1", 25), FAMILY("log", 30), FAMILY("log2", 30), FAMILY("log10", 30),
+    FAMILY("log1p", 30), FAMILY("sin", 30), FAMILY("cos", 30), FAMILY("tan", 40),
+    FAMILY("asin", 40), FAMILY("acos", 40), FAMILY("atan", 40), FAMILY("atan2", 50),
+    FAMILY("sinh", 40), FAMILY("cosh", 40), FAMILY("tanh", 40), FAMILY("asinh", 50),
+    FAMILY("acosh", 50), FAMILY("atanh", 50), FAMILY("erf", 50), FAMILY("erfc", 50),
+    FAMILY("tgamma", 100), FAMILY("lgamma", 100), FAMILY("j0", 100), FAMILY("j1", 100),
+    FAMILY("y0", 100), FAMILY("y1", 100), FAMILY("jn", 200), FAMILY("yn", 200),
     STORING_FAMILY("modf"), STORING_FAMILY("frexp"), STORING_FAMILY("remquo"),
     STORING_FAMILY("sincos"),
 
-    FAMILY("creal", 0), FAMILY("cimag", 0), FAMILY("conj", 1), FAMILY("cabs", 30),
-    FAMILY("carg", 50), FAMILY("csqrt", 60), FAMILY("cexp", 90), FAMILY("clog", 110),
-    FAMILY("cpow", 200), FAMILY("csin", 140), FAMILY("ccos", 140), FAMILY("ctan", 200),
-    FAMILY("csinh", 140), FAMILY("ccosh", 140), FAMILY("ctanh", 200),
+    SUPPLIED_FAMILY("creal", 0), SUPPLIED_FAMILY("cimag", 0), SUPPLIED_FAMILY("conj", 1),
+    SUPPLIED_FAMILY("cabs", 30), SUPPLIED_FAMILY("carg", 50), SUPPLIED_FAMILY("csqrt", 60),
+    SUPPLIED_FAMILY("cexp", 90), SUPPLIED_FAMILY("clog", 110), SUPPLIED_FAMILY("cpow", 200),
+    SUPPLIED_FAMILY("csin", 140), SUPPLIED_FAMILY("ccos", 140), SUPPLIED_FAMILY("ctan", 200),
+    SUPPLIED_FAMILY("csinh", 140), SUPPLIED_FAMILY("ccosh", 140), SUPPLIED_FAMILY("ctanh", 200),
 
     PURE("isnan", 1), PURE("isinf", 1), PURE("isinf_sign", 2), PURE("isfinite", 1),
     PURE("isnormal", 2), PURE("signbit", 1), PURE("fpclassify", 4), PURE("isgreater", 1),
-    PURE("isgreaterequal", 1), PURE("isless", 1), PURE("islessequal", 1),
-    PURE("islessgreater", 2), PURE("isunordered", 2),
-    PURE("abs", 1), PURE("labs", 1), PURE("llabs", 1),
-    PURE("popcount", 1), PURE("popcountl", 1), PURE("popcountll", 1), PURE("clz", 1),
-    PURE("clzl", 1), PURE("clzll", 1), PURE("ctz", 1), PURE("ctzl", 1), PURE("ctzll", 1),
-    PURE("ffs", 1), PURE("ffsl", 1), PURE("ffsll", 1), PURE("acc_on_device", 0),
+    PURE("isgreaterequal", 1), PURE("isless", 1), PURE("islessequal", 1), PURE("islessgreater", 2),
+    PURE("isunordered", 2), LIBRARY("abs", IR_EFFECT_NONE, 1), LIBRARY("labs", IR_EFFECT_NONE, 1),
+    LIBRARY("llabs", IR_EFFECT_NONE, 1), PURE("popcount", 1), PURE("popcountl", 1),
+    PURE("popcountll", 1), PURE("clz", 1), PURE("clzl", 1), PURE("clzll", 1), PURE("ctz", 1),
+    PURE("ctzl", 1), PURE("ctzll", 1), PURE("ffs", 1), PURE("ffsl", 1), PURE("ffsll", 1),
+    PURE("acc_on_device", 0),
 
-    LIBRARY("memcpy", IR_EFFECT_ARGUMENTS), LIBRARY("memmove", IR_EFFECT_ARGUMENTS),
-    LIBRARY("memset", IR_EFFECT_ARGUMENTS), LIBRARY("memcmp", IR_EFFECT_ARGUMENTS),
-    LIBRARY("strlen", IR_EFFECT_ARGUMENTS), LIBRARY("strcmp", IR_EFFECT_ARGUMENTS),
-    LIBRARY("printf", IR_EFFECT_WORLD), LIBRARY("puts", IR_EFFECT_WORLD),
-    LIBRARY("putchar", IR_EFFECT_WORLD), LIBRARY("malloc", IR_EFFECT_WORLD),
-    LIBRARY("free", IR_EFFECT_WORLD), LIBRARY("abort", IR_EFFECT_WORLD),
-    LIBRARY("__assert_fail", IR_EFFECT_WORLD),
+    LIBRARY("memcpy", IR_EFFECT_ARGUMENTS, 50), SUPPLIED("memmove", IR_EFFECT_ARGUMENTS),
+    LIBRARY("memset", IR_EFFECT_ARGUMENTS, 50), SUPPLIED("memcmp", IR_EFFECT_ARGUMENTS),
+    SUPPLIED("strlen", IR_EFFECT_ARGUMENTS), SUPPLIED("strcmp", IR_EFFECT_ARGUMENTS),
+    SUPPLIED("printf", IR_EFFECT_WORLD), SUPPLIED("puts", IR_EFFECT_WORLD),
+    SUPPLIED("putchar", IR_EFFECT_WORLD), LIBRARY("malloc", IR_EFFECT_WORLD, 50),
+    LIBRARY("free", IR_EFFECT_WORLD, 50), SUPPLIED("abort", IR_EFFECT_WORLD),
+    SUPPLIED("__assert_fail", IR_EFFECT_WORLD),
 
     /* Kernels: see gpu.h and cpu.h. */
     QUERY("thread_index"), QUERY("block_size"), QUERY("block_index"), QUERY("grid_size"),
     QUERY("thread_in_block"), QUERY("block_threads"), QUERY("lanes_mask"), QUERY("busy_mask"),
     QUERY("divide"), ACTION("barrier"), ACTION("broadcast"), ACTION("reduce"),
-    ACTION("arrives_last"), ACTION("allocate"), ACTION("release"),
-    ACTION("atomic_read"), ACTION("atomic_write"), ACTION("atomic_update"), ACTION("atomic_add"),
+    ACTION("arrives_last"), ACTION("allocate"), ACTION("release"), ACTION("atomic_read"),
+    ACTION("atomic_write"), ACTION("atomic_update"), ACTION("atomic_add"),
     ACTION("atomic_add_real"), ACTION("atomic_and"), ACTION("atomic_or"), ACTION("atomic_xor"),
 
     /* The host's program of a construct: see launch.h. */

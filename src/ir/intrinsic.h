@@ -17,6 +17,7 @@ typedef struct {
     bool is_family;   /* also for float (sinf) and long double (sinl), by first argument */
     uint8_t cost;     /* roughly, in additions */
     bool is_internal; /* not a name that a program can call */
+    bool is_supplied; /* by our headers, as gw_NAME; else each device's library has it */
 } IrIntrinsic;
 
 /* The intrinsic that a program means by this C function (sin, sinf, cabs, abs, printf, memcpy,

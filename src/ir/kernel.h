@@ -9,7 +9,8 @@
 #include "ir/unit.h"
 
 /* A scalar that has a place in device memory. A kernel that only reads it takes the cell's value,
- * or the host's if the cell is null. One that writes it finds it in the cell, and leaves it there. */
+ * or the host's if the cell is null. One that writes it finds it in the cell, and leaves it there.
+ */
 typedef struct {
     IrVariable *variable;
     IrVariable *cell; /* a pointer */
@@ -44,7 +45,7 @@ struct IrLaunch {
     const IrExpression *gangs[IR_GANG_DIMENSIONS]; /* as the user fixed them; else null */
     const IrExpression *lanes;
     const IrExpression *workers; /* null: as many as fill a block of the usual size */
-    int64_t most_threads; /* a bound on workers * lanes */
+    int64_t most_threads;        /* a bound on workers * lanes */
     bool splits;
     bool is_tiled; /* the body is one nest, whose iterations are dealt to blocks in tiles */
 

@@ -18,7 +18,7 @@ static const IrExpression *relocate_array(const IrExpression *expression, void *
 }
 
 static void relocate_uses(IrStatement *statement, const IrVariable *variable,
-                       const IrExpression *pointer) {
+                          const IrExpression *pointer) {
     if (variable->type->kind == IR_TYPE_ARRAY) {
         ir_rewrite_all(statement, relocate_array, &(Relocation){variable, pointer});
         return;
@@ -73,14 +73,14 @@ static bool localize_index(IrStatement *statement, void *context) {
     return true;
 }
 
-void relocate_variable(IrStatement *statement, const IrVariable *variable,
-                              IrVariable *pointer) {
+void relocate_variable(IrStatement *statement, const IrVariable *variable, IrVariable *pointer) {
     Move move = {variable, pointer};
     ir_visit_statements(statement, localize_index, &move);
     ir_visit_statements(statement, move_loop_reductions, &move);
     relocate_uses(statement, variable, ir_use(pointer));
 }
 
-void relocate_reductions(IrReductionList reductions, const IrVariable *variable, IrVariable *pointer) {
+void relocate_reductions(IrReductionList reductions, const IrVariable *variable,
+                         IrVariable *pointer) {
     move_reductions(reductions, &(Move){variable, pointer});
 }

@@ -84,11 +84,11 @@ typedef struct {
 
     /* The schedule, on the outermost loop of a nest of clauses.collapse loops. After lowering, a
      * loop with levels is one that a CPU may vectorize. */
-    IrLevels levels;  /* none if it runs sequentially */
-    uint8_t batch;    /* iterations that one thread runs side by side; 0 or 1: one at a time */
+    IrLevels levels; /* none if it runs sequentially */
+    uint8_t batch;   /* iterations that one thread runs side by side; 0 or 1: one at a time */
     Position header_position; /* a nest's loops may change places */
-    bool is_generated; /* not the user's: no remarks */
-    bool stays_rolled; /* the device compiler is not to unroll it */
+    bool is_generated;        /* not the user's: no remarks */
+    bool stays_rolled;        /* the device compiler is not to unroll it */
 } IrLoop;
 
 /* The place that a jump goes to. */
@@ -190,7 +190,7 @@ struct IrFunction {
     bool is_library;    /* from a system header: no remarks */
     IrLevels level;     /* routine gang, worker or vector; none for seq */
     uint8_t gang_dimension;
-    IrFunction *bound; /* what a GPU calls instead, by the bind clause */
+    IrFunction *bound;                    /* what a GPU calls instead, by the bind clause */
     IrStatement *versions[IR_PROCESSORS]; /* the body as scheduled, then as lowered */
     Position first_call;
     const IrFunction *first_caller; /* null if a construct; for the chain of calls in errors */

@@ -18,14 +18,15 @@ typedef struct {
     IrConstruct *construct;
     IrStatement *program, *prologue, *epilogue;
     IrLaunchList launches;
-    IrVariableList on_host;  /* what the host's own statements mention */
+    IrVariableList on_host; /* what the host's own statements mention */
     IrVariableList in_bounds, assigned, stored_into;
     bool stores_anywhere;
     IrVariableList copies; /* shadows that nothing outside a kernel sees change */
     LIST(Direct) direct;
 } Binder;
 
-static void rename_everywhere(const Binder *binder, const IrVariable *variable, IrVariable *shadow) {
+static void rename_everywhere(const Binder *binder, const IrVariable *variable,
+                              IrVariable *shadow) {
     ir_rename(binder->program, variable, shadow);
     FOR_EACH (statement, binder->launches) {
         const IrLaunch *launch = (*statement)->launch;
@@ -49,8 +50,9 @@ static IrVariable *new_shadow(const Binder *binder, const IrVariable *variable) 
 
 /* Whether this item maps the variable, or what it points at. */
 static bool maps(const IrDataItem *item, const IrVariable *variable, bool target) {
-    const bool is_own = item->variable == variable ||
-                        (item->object != NULL && item->object == variable->object && !item->is_member);
+    const bool is_own =
+        item->variable == variable ||
+        (item->object != NULL && item->object == variable->object && !item->is_member);
     return is_own && item->is_target == target && item->action <= IR_DATA_NO_CREATE;
 }
 
@@ -58,10 +60,11 @@ static bool maps(const IrDataItem *item, const IrVariable *variable, bool target
 static const IrExpression *device_address(const Binder *binder, const IrVariable *variable,
                                           const IrExpression *host, bool is_target) {
     const IrExpression *name = build_text(variable->name);
-    const bool may_write = binder->stores_anywhere || ir_has_variable(binder->stored_into, variable) ||
+    const bool may_write = binder->stores_anywhere ||
+                           ir_has_variable(binder->stored_into, variable) ||
                            ir_has_variable(binder->assigned, variable);
-    const IrExpression *address =
-        build_call(binder->prologue, "translate", host->type, IR_LIST(name, host, ir_boolean(may_write)));
+    const IrExpression *address = build_call(binder->prologue, "translate", host->type,
+                                             IR_LIST(name, host, ir_boolean(may_write)));
     for (size_t index = 0; index < binder->construct->items.count; index++) {
         if (maps(&binder->construct->items.items[index], variable, is_target)) {
             return build_call(binder->prologue, "item_address", host->type,
@@ -156,7 +159,8 @@ static IrVariable *original_of(const Binder *binder, const IrVariable *shadow) {
 }
 
 /* Appends the code that finds a variable's cell, and returns the cell. */
-static IrVariable *find_cell(IrStatement *block, IrVariable *home, bool is_direct, bool is_written) {
+static IrVariable *find_cell(IrStatement *block, IrVariable *home, bool is_direct,
+                             bool is_written) {
     const IrExpression *address = ir_address(ir_use(home));
     const IrExpression *size = ir_size(home->type->size);
     if (!is_direct) {
@@ -166,7 +170,8 @@ static IrVariable *find_cell(IrStatement *block, IrVariable *home, bool is_direc
         build_call(block, "find", address->type, IR_LIST(address, size, ir_boolean(is_written)));
     if (is_written) {
         IrStatement *absent = build_if(block, ir_binary(IR_EQUAL, cell, ir_integer(cell->type, 0)));
-        build_assign(absent, cell, build_call(absent, "result", cell->type, IR_LIST(address, size)));
+        build_assign(absent, cell,
+                     build_call(absent, "result", cell->type, IR_LIST(address, size)));
     }
     return cell->variable;
 }
@@ -222,8 +227,8 @@ static void survey(Binder *binder) {
         const IrVariableList stored = stored_through(launch->body, &anywhere);
         FOR_EACH (variable, stored) {
             /* The host's program may have pointed it at anything. */
-            anywhere |= (*variable)->storage == IR_STORAGE_LOCAL ||
-                        (*variable)->sharing == IR_SHARING_COPY;
+            anywhere |=
+                (*variable)->storage == IR_STORAGE_LOCAL || (*variable)->sharing == IR_SHARING_COPY;
         }
         FOR_EACH (reduction, launch->reductions) {
             ir_add_variable(&binder->stored_into, reduction->item.variable);

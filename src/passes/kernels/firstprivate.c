@@ -52,8 +52,7 @@ static void copy_firstprivate(IrConstruct *construct, const IrPrivate *item,
     const IrExpression *count = build_value(prologue, "length", element_count(item));
     const IrExpression *first =
         build_call(prologue, "scratch_copy", base->type,
-                   IR_LIST(build_text(variable->name),
-                           ir_address(ir_index(base, lower)),
+                   IR_LIST(build_text(variable->name), ir_address(ir_index(base, lower)),
                            size_product(count, ir_size(base->type->element->size))));
 
     IrStatement *body = ir_block(construct->body->position);
@@ -73,7 +72,8 @@ static void copy_firstprivate(IrConstruct *construct, const IrPrivate *item,
 
 void copy_firstprivates(IrConstruct *construct, IrStatement *prologue) {
     FOR_EACH (item, construct->firstprivates) {
-        const bool is_aggregate = item->length != NULL || ir_type_is_aggregate(item->variable->type);
+        const bool is_aggregate =
+            item->length != NULL || ir_type_is_aggregate(item->variable->type);
         if (is_aggregate && ir_has_variable(ir_free_variables(construct->body), item->variable)) {
             copy_firstprivate(construct, item, prologue);
         }

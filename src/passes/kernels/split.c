@@ -77,9 +77,8 @@ static const IrExpression *fetch(const Splitter *splitter, IrStatement *block,
 }
 
 static bool is_worth_launching(const Splitter *splitter, IrStatement *statement) {
-    const bool is_repeated =
-        splitter->is_repeated || statement->kind == IR_REPEAT ||
-        (statement->kind == IR_LOOP && !statement->loop->is_parallel);
+    const bool is_repeated = splitter->is_repeated || statement->kind == IR_REPEAT ||
+                             (statement->kind == IR_LOOP && !statement->loop->is_parallel);
     const IrStatementList loops = outermost_parallel_loops(statement);
     FOR_EACH (item, loops) {
         IrLoop *loop = (*item)->loop;
@@ -269,7 +268,8 @@ IrStatement *split_construct(IrConstruct *construct) {
         IrStatement *choice = ir_if(fetch(&splitter, program, construct->guard), program->position);
         ir_append(choice->branch.then_body, launch_whole(splitter, construct->body));
         splitter.is_fallback = true;
-        ir_append(choice->branch.else_body, launch_whole(splitter, unguarded_copy(construct->body)));
+        ir_append(choice->branch.else_body,
+                  launch_whole(splitter, unguarded_copy(construct->body)));
         ir_append(program, choice);
     }
     return program;

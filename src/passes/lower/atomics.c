@@ -49,10 +49,12 @@ static void lower_update(IrStatement *output, const IrAtomic *atomic) {
                    IR_LIST(old, ir_save(output, "address", address), atomic->value));
         return;
     }
-    const IrType *type = old->type->kind == IR_TYPE_REAL ? old->type : ir_integer_type(old->type->size, false);
+    const IrType *type =
+        old->type->kind == IR_TYPE_REAL ? old->type : ir_integer_type(old->type->size, false);
     const IrExpression *previous = ir_use(ir_temporary(output, "previous", type));
     build_call(output, instruction, ir_void(),
-               IR_LIST(previous, ir_save(output, "address", ir_convert(ir_pointer_type(type), address)),
+               IR_LIST(previous,
+                       ir_save(output, "address", ir_convert(ir_pointer_type(type), address)),
                        ir_save(output, "operand", ir_convert(type, operand))));
     build_assign(output, old, previous);
 }
@@ -71,10 +73,12 @@ void lower_atomic(const Lowering *lowering, IrStatement *output, const IrStateme
             build_assign(block, place, atomic->value);
         }
     } else if (place->kind == IR_FIELD && place->field->bit_width > 0) {
-        report_error(statement->position, "an atomic operation on the bit-field '%s' is not supported",
+        report_error(statement->position,
+                     "an atomic operation on the bit-field '%s' is not supported",
                      ir_expression_text(place));
     } else if (atomic->value == NULL) {
-        build_call(block, "atomic_read", ir_void(), IR_LIST(ir_use(atomic->old), ir_address(place)));
+        build_call(block, "atomic_read", ir_void(),
+                   IR_LIST(ir_use(atomic->old), ir_address(place)));
     } else if (atomic->old == NULL) {
         build_call(block, "atomic_write", ir_void(),
                    IR_LIST(ir_address(place), ir_save(block, "value", atomic->value)));

@@ -7,10 +7,12 @@
 #include "ir/walk.h"
 #include "passes/lower/lower.h"
 
-IrExpressionList unflatten(IrStatement *output, const IrExpression *number, IrExpressionList trips) {
+IrExpressionList unflatten(IrStatement *output, const IrExpression *number,
+                           IrExpressionList trips) {
     IrExpressionList numbers = ir_list(trips.count, trips.items);
     for (size_t index = trips.count - 1; index > 0; index--) {
-        const IrExpression *rest = ir_save(output, "rest", size_quotient(number, trips.items[index]));
+        const IrExpression *rest =
+            ir_save(output, "rest", size_quotient(number, trips.items[index]));
         numbers.items[index] = size_difference(number, size_product(rest, trips.items[index]));
         number = rest;
     }
@@ -28,8 +30,8 @@ static void bind_indices(IrStatement *output, LoopList loops, IrStatement *body,
     }
 }
 
-void emit_iteration(IrStatement *output, LoopList loops, IrStatement *body, IrExpressionList numbers,
-                    bool is_last_use) {
+void emit_iteration(IrStatement *output, LoopList loops, IrStatement *body,
+                    IrExpressionList numbers, bool is_last_use) {
     IrStatement *copy = is_last_use ? body : ir_clone(body);
     bind_indices(output, loops, copy, numbers);
     ir_append(output, copy);
@@ -64,7 +66,8 @@ static bool find_load(const IrExpression *expression, void *context) {
     Loads *found = context;
     const bool is_conditional =
         expression->kind == IR_SELECT ||
-        (expression->kind == IR_BINARY && (expression->operation == IR_AND || expression->operation == IR_OR));
+        (expression->kind == IR_BINARY &&
+         (expression->operation == IR_AND || expression->operation == IR_OR));
     if (is_conditional) {
         ir_visit_expression(expression->operands.items[0], find_load, context);
         return false;
@@ -81,9 +84,9 @@ static const IrExpression *use_loaded(const IrExpression *expression, void *cont
         if (expression == found->loads.items[index]) {
             return found->values.items[index];
         }
-        found->takes_address |= expression->kind == IR_ADDRESS &&
-                                ir_place_variable(expression->operands.items[0]) ==
-                                    found->values.items[index]->variable;
+        found->takes_address |=
+            expression->kind == IR_ADDRESS && ir_place_variable(expression->operands.items[0]) ==
+                                                  found->values.items[index]->variable;
     }
     return expression;
 }

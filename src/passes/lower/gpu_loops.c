@@ -58,9 +58,11 @@ static void deal_iterations(IrStatement *output, IrLoop *loop, IrStatement *body
         total = size_product(total, trips.items[trips.count - 1]);
     }
     const IrExpression *first = sharers.index;
-    const IrExpression *step = size_product(sharers.count, ir_size(loop->batch > 1 ? loop->batch : 1));
+    const IrExpression *step =
+        size_product(sharers.count, ir_size(loop->batch > 1 ? loop->batch : 1));
     if ((loop->levels & IR_GANG) != 0) {
-        const int dimension = loop->clauses.gang_dimension > 1 ? loop->clauses.gang_dimension - 1 : 0;
+        const int dimension =
+            loop->clauses.gang_dimension > 1 ? loop->clauses.gang_dimension - 1 : 0;
         first = size_sum(size_product(gang_index(dimension), step), first);
         step = size_product(step, gang_count(dimension));
     }
@@ -100,7 +102,8 @@ void lower_gpu_loop(Lowering *lowering, IrStatement *output, IrStatement *statem
     AccumulatorList accumulators = {0};
     IrStatement *setup = ir_block(statement->position);
     for (size_t index = 0; divides_group && index < loop->clauses.reductions.count; index++) {
-        LIST_APPEND(&accumulators, privatize(setup, statement, loop->clauses.reductions.items[index]));
+        LIST_APPEND(&accumulators,
+                    privatize(setup, statement, loop->clauses.reductions.items[index]));
     }
     IrStatement *users = ir_block(statement->position);
     ir_append(users, setup);

@@ -34,8 +34,9 @@ static const IrExpression *alignment_gap(const IrLaunch *launch, const IrLoop *l
     }
     const IrExpression *gap =
         ir_binary(IR_BIT_AND, ir_convert(ir_int64(), first), ir_size(LINE_ELEMENTS - 1));
-    return ir_is_integer(gap, 0) ? gap
-                                 : ir_select(size_is_less(trips, ir_size(IR_USUAL_THREADS)), ir_size(0), gap);
+    return ir_is_integer(gap, 0)
+               ? gap
+               : ir_select(size_is_less(trips, ir_size(IR_USUAL_THREADS)), ir_size(0), gap);
 }
 
 /* The size that a tile clause gives along this axis, if the block has room for it. */
@@ -47,8 +48,10 @@ static const IrExpression *asked_size(const Lowering *lowering, const IrLoop *ne
 static const IrExpression *block_extent(const Lowering *lowering, const IrLoop *nest, size_t axis,
                                         const IrExpression *wanted, const IrExpression *room) {
     const IrExpression *asked = asked_size(lowering, nest, axis);
-    const IrExpression *extent = asked != NULL ? size_greatest(asked, ir_size(1)) : size_power_of_two(wanted);
-    if (axis == 0 && asked == NULL && (nest->clauses.collapse > 2 || nest->clauses.tile.count > 0)) {
+    const IrExpression *extent =
+        asked != NULL ? size_greatest(asked, ir_size(1)) : size_power_of_two(wanted);
+    if (axis == 0 && asked == NULL &&
+        (nest->clauses.collapse > 2 || nest->clauses.tile.count > 0)) {
         extent = size_least(extent, ir_size(BOX_WIDTH));
     }
     return size_least(axis == 2 ? size_least(extent, ir_size(DEEPEST_BLOCK)) : extent, room);
@@ -59,7 +62,8 @@ static const IrExpression *block_threads(const Lowering *lowering, const IrLoop 
     const IrExpression *asked = ir_size(1);
     for (size_t axis = 0; axis < BLOCK_DIMENSIONS && axis < nest->clauses.tile.count; axis++) {
         const IrExpression *size = asked_size(lowering, nest, axis);
-        asked = size_product(asked, size == NULL ? ir_size(1) : size_within(size, 1, IR_MOST_THREADS));
+        asked =
+            size_product(asked, size == NULL ? ir_size(1) : size_within(size, 1, IR_MOST_THREADS));
     }
     if (asked->kind == IR_INTEGER && asked->integer > launch->most_threads) {
         launch->most_threads = size_least(asked, ir_size(IR_MOST_THREADS))->integer;
@@ -86,12 +90,14 @@ const IrExpression *plan_tiles(Lowering *lowering, IrLoop *nest) {
         }
         axis.tiles = size_quotient_up(size_sum(axis.trips, axis.skipped), ir_size(axis.batch));
         if (index < BLOCK_DIMENSIONS) {
-            launch->block[index] = build_value(host, "block", block_extent(lowering, nest, index, axis.tiles, room));
+            launch->block[index] =
+                build_value(host, "block", block_extent(lowering, nest, index, axis.tiles, room));
             room = size_quotient(room, launch->block[index]);
             axis.tiles = size_quotient_up(axis.tiles, launch->block[index]);
         }
         axis.tiles = build_value(host, "tiles", axis.tiles);
-        axis.reciprocal = ir_save(host, "reciprocal", build_query("reciprocal", ir_int64(), IR_LIST(axis.tiles)));
+        axis.reciprocal =
+            ir_save(host, "reciprocal", build_query("reciprocal", ir_int64(), IR_LIST(axis.tiles)));
         all_tiles = size_product(all_tiles, axis.tiles);
         LIST_APPEND(&tiling->axes, axis);
     }
@@ -114,22 +120,28 @@ static IrExpressionList locate(const Tiling *tiling, IrStatement *output, const 
         const Axis *axis = &tiling->axes.items[index];
         const IrExpression *number = tile;
         if (index + 1 < numbers.count) {
-            tile = ir_save(output, "rest", build_query("divide", ir_int64(), IR_LIST(tile, axis->reciprocal)));
+            tile = ir_save(output, "rest",
+                           build_query("divide", ir_int64(), IR_LIST(tile, axis->reciprocal)));
             number = size_difference(number, size_product(tile, axis->tiles));
         }
         if (index < BLOCK_DIMENSIONS) {
-            number = size_sum(size_product(number, block_size((int)index)), thread_index((int)index));
+            number =
+                size_sum(size_product(number, block_size((int)index)), thread_index((int)index));
         }
-        number = ir_save(output, "number", size_difference(size_product(number, ir_size(axis->batch)), axis->skipped));
+        number =
+            ir_save(output, "number",
+                    size_difference(size_product(number, ir_size(axis->batch)), axis->skipped));
         const IrType *unsigned_size = ir_integer_type(8, false);
         *is_inside = ir_binary(IR_AND, *is_inside,
-                               ir_binary(IR_LESS, ir_convert(unsigned_size, number), ir_convert(unsigned_size, axis->trips)));
+                               ir_binary(IR_LESS, ir_convert(unsigned_size, number),
+                                         ir_convert(unsigned_size, axis->trips)));
         numbers.items[numbers.count - 1 - index] = number;
     }
     return numbers;
 }
 
-static IrExpressionList with_number(IrExpressionList numbers, size_t place, const IrExpression *number) {
+static IrExpressionList with_number(IrExpressionList numbers, size_t place,
+                                    const IrExpression *number) {
     IrExpressionList changed = ir_list(numbers.count, numbers.items);
     changed.items[place] = number;
     return changed;
@@ -140,12 +152,14 @@ static void emit_tile_batch(IrStatement *output, LoopList loops, IrStatement *bo
                             IrExpressionList numbers, size_t place, const Axis *axis) {
     const IrExpression *first = numbers.items[place];
     const IrStatement *choice = ir_append(
-        output, ir_if(size_is_less(size_sum(first, ir_size(axis->batch - 1)), axis->trips), output->position));
+        output, ir_if(size_is_less(size_sum(first, ir_size(axis->batch - 1)), axis->trips),
+                      output->position));
     Iteration *iterations = arena_allocate((size_t)axis->batch * sizeof(Iteration));
     const IrType *index_type = loops.items[place]->index->type;
     const IrType *type = index_type->size < 4 ? ir_int32() : index_type;
     for (int64_t index = 0; index < axis->batch; index++) {
-        const IrExpression *number = ir_binary(IR_ADD, ir_convert(type, first), ir_integer(type, index));
+        const IrExpression *number =
+            ir_binary(IR_ADD, ir_convert(type, first), ir_integer(type, index));
         iterations[index].numbers = with_number(numbers, place, number);
     }
     emit_batch(choice->branch.then_body, loops, body, iterations, (size_t)axis->batch);
@@ -161,11 +175,13 @@ void lower_tiles(const Lowering *lowering, IrStatement *output, IrLoop *nest, Ir
     IrLoop *counting = build_loop(output, gang_index(0), tiling->tiles, gang_count(0))->loop;
     counting->stays_rolled = true;
     const IrExpression *is_inside = NULL;
-    const IrExpressionList numbers = locate(tiling, counting->body, ir_use(counting->index), &is_inside);
+    const IrExpressionList numbers =
+        locate(tiling, counting->body, ir_use(counting->index), &is_inside);
     IrStatement *inside = build_if(counting->body, is_inside);
     for (size_t index = 0; index < tiling->axes.count; index++) {
         if (tiling->axes.items[index].batch > 1) {
-            emit_tile_batch(inside, loops, body, numbers, numbers.count - 1 - index, &tiling->axes.items[index]);
+            emit_tile_batch(inside, loops, body, numbers, numbers.count - 1 - index,
+                            &tiling->axes.items[index]);
             return;
         }
     }

@@ -63,7 +63,8 @@ static const IrExpression *work_of(const IrLaunch *launch, IrStatement *statemen
         return work;
     }
     const IrExpression *trips = host_form(ir_trip_count(statement->loop), launch);
-    return ir_binary(IR_MULTIPLY, work, ir_convert(real, trips == NULL ? ir_size(UNKNOWN_WORK) : trips));
+    return ir_binary(IR_MULTIPLY, work,
+                     ir_convert(real, trips == NULL ? ir_size(UNKNOWN_WORK) : trips));
 }
 
 /* All the cores, unless there is too little work to be worth waking them. */
@@ -83,7 +84,8 @@ static void choose_block(const Lowering *lowering) {
     launch->block[0] = build_value(lowering->host, "lanes", launch->lanes);
     const IrExpression *filling =
         size_greatest(size_quotient(ir_size(IR_USUAL_THREADS), launch->block[0]), ir_size(1));
-    launch->block[1] = build_value(lowering->host, "workers", launch->workers == NULL ? filling : launch->workers);
+    launch->block[1] =
+        build_value(lowering->host, "workers", launch->workers == NULL ? filling : launch->workers);
 }
 
 void choose_grid(Lowering *lowering) {
@@ -94,14 +96,15 @@ void choose_grid(Lowering *lowering) {
         launch->grid[index] = gangs == NULL ? ir_size(1) : size_within(gangs, 1, MOST_BLOCKS);
         if (gangs != NULL && lowering->processor == IR_ON_CPU) {
             /* The host device is the calling thread, and runs a region once. */
-            launch->grid[index] = ir_select(build_query("on_host", ir_bool(), NO_ARGUMENTS), ir_size(1),
-                                            launch->grid[index]);
+            launch->grid[index] = ir_select(build_query("on_host", ir_bool(), NO_ARGUMENTS),
+                                            ir_size(1), launch->grid[index]);
         }
     }
     if (launch->is_tiled) {
         launch->grid[0] = plan_tiles(lowering, ir_sole_loop(launch->body)->loop);
     } else if (launch->gangs[0] == NULL && !launch->has_one_gang) {
-        launch->grid[0] = lowering->processor == IR_ON_CPU ? wanted_cores(launch) : wanted_blocks(launch);
+        launch->grid[0] =
+            lowering->processor == IR_ON_CPU ? wanted_cores(launch) : wanted_blocks(launch);
     }
 }
 
@@ -129,8 +132,10 @@ static const IrExpression *most_blocks(const Lowering *lowering, bool combines_g
 
 void finish_grid(Lowering *lowering, bool combines_gangs) {
     IrLaunch *launch = lowering->launch;
-    if (lowering->processor == IR_ON_GPU && launch->gangs[0] == NULL && !ir_is_integer(launch->grid[0], 1)) {
-        launch->grid[0] = size_greatest(size_least(launch->grid[0], most_blocks(lowering, combines_gangs)), ir_size(1));
+    if (lowering->processor == IR_ON_GPU && launch->gangs[0] == NULL &&
+        !ir_is_integer(launch->grid[0], 1)) {
+        launch->grid[0] = size_greatest(
+            size_least(launch->grid[0], most_blocks(lowering, combines_gangs)), ir_size(1));
     }
     const IrExpression *gangs = ir_size(1);
     for (size_t index = 0; index < IR_GANG_DIMENSIONS; index++) {

@@ -45,8 +45,9 @@ void group_call(IrStatement *output, const char *name, Group group, IrExpression
     }
     const IrType *mask_type = ir_integer_type(4, false);
     const IrExpression *mask = group.scope == SCOPE_BLOCK ? ir_integer(mask_type, 0)
-                               : group.mask != NULL       ? group.mask
-                                                          : build_query("lanes_mask", mask_type, NO_ARGUMENTS);
+                               : group.mask != NULL
+                                   ? group.mask
+                                   : build_query("lanes_mask", mask_type, NO_ARGUMENTS);
     IrExpressionList all = IR_LIST(ir_integer(ir_int32(), group.scope), mask);
     FOR_EACH (argument, arguments) {
         LIST_APPEND(&all, *argument);

@@ -91,7 +91,8 @@ void drop_final_barrier(IrStatement *block);
 /* Declares in `output` the locals that `code` uses, or puts them in memory. */
 void place_locals(Lowering *lowering, IrStatement *output, IrVariableList locals, IrStatement *code,
                   Group group);
-void place_array(Lowering *lowering, IrStatement *output, const IrStatement *allocation, Group group);
+void place_array(Lowering *lowering, IrStatement *output, const IrStatement *allocation,
+                 Group group);
 bool is_in_memory(const Lowering *lowering, const IrVariable *variable);
 
 /* Whether a partitioned loop in the code assigns the variable, other than as its reduction. */
@@ -133,8 +134,8 @@ typedef struct {
 } Iteration;
 
 /* Appends the body for one iteration; a copy of it unless `is_last_use`. */
-void emit_iteration(IrStatement *output, LoopList loops, IrStatement *body, IrExpressionList numbers,
-                    bool is_last_use);
+void emit_iteration(IrStatement *output, LoopList loops, IrStatement *body,
+                    IrExpressionList numbers, bool is_last_use);
 
 /* Appends independent iterations of a body with no loops, side by side. */
 void emit_batch(IrStatement *output, LoopList loops, IrStatement *body, const Iteration *iterations,

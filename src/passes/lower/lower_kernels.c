@@ -39,12 +39,15 @@ static void privatize_for_gangs(const Lowering *lowering, IrStatement *setup, Ir
     const IrPrivate *item = &reduction.item;
     if (item->length != NULL && (!host_knows(lowering, item->length) ||
                                  (item->lower != NULL && !host_knows(lowering, item->lower)))) {
-        report_error(item->position, "the bounds of '%s' in a reduction over gangs must be known when "
-                                     "the construct starts", item->text);
+        report_error(item->position,
+                     "the bounds of '%s' in a reduction over gangs must be known when "
+                     "the construct starts",
+                     item->text);
         return;
     }
     const IrLink *link = ir_find_link(lowering->launch, item->variable);
-    const IrExpression *base = item->length == NULL ? NULL : host_form(ir_use(item->variable), lowering->launch);
+    const IrExpression *base =
+        item->length == NULL ? NULL : host_form(ir_use(item->variable), lowering->launch);
     Accumulator accumulator = privatize(setup, code, reduction);
     if (link != NULL) {
         accumulator.target = ir_dereference(ir_use(link->cell));
@@ -60,13 +63,15 @@ static AccumulatorList privatize_gang_reductions(const Lowering *lowering, IrSta
     FOR_EACH (reduction, launch->reductions) {
         privatize_for_gangs(lowering, setup, launch->body, *reduction, &accumulators);
     }
-    const bool has_one_gang = launch->gangs[0] != NULL && launch->gangs[1] == NULL && ir_is_integer(launch->gangs[0], 1);
+    const bool has_one_gang =
+        launch->gangs[0] != NULL && launch->gangs[1] == NULL && ir_is_integer(launch->gangs[0], 1);
     const IrStatementList loops = statements_of_kind(launch->body, IR_LOOP);
     FOR_EACH (statement, loops) {
         const IrLoop *loop = (*statement)->loop;
         for (size_t index = 0; index < loop->clauses.reductions.count; index++) {
             const IrReduction reduction = loop->clauses.reductions.items[index];
-            if ((loop->levels & IR_GANG) != 0 && !has_one_gang && is_shared_by_gangs(lowering, &reduction.item)) {
+            if ((loop->levels & IR_GANG) != 0 && !has_one_gang &&
+                is_shared_by_gangs(lowering, &reduction.item)) {
                 privatize_for_gangs(lowering, setup, *statement, reduction, &accumulators);
             }
         }
@@ -84,7 +89,8 @@ static const IrExpression *work_on_copy(IrStatement *setup, IrStatement *code, I
     return ir_use(copy);
 }
 
-static void bind_link(const Lowering *lowering, const IrLink *link, IrStatement *setup, IrStatement *ending) {
+static void bind_link(const Lowering *lowering, const IrLink *link, IrStatement *setup,
+                      IrStatement *ending) {
     IrStatement *body = lowering->launch->body;
     const IrExpression *cell = ir_use(link->cell);
     if (!link->is_written) {
@@ -96,7 +102,8 @@ static void bind_link(const Lowering *lowering, const IrLink *link, IrStatement 
         relocate_variable(body, link->variable, link->cell);
     } else {
         const IrExpression *copy = work_on_copy(setup, body, link->variable, ir_dereference(cell));
-        build_assign(build_if(ending, size_is_equal(gang_number(), ir_size(0))), ir_dereference(cell), copy);
+        build_assign(build_if(ending, size_is_equal(gang_number(), ir_size(0))),
+                     ir_dereference(cell), copy);
     }
 }
 
@@ -109,7 +116,8 @@ static void copy_changed_values(IrStatement *setup, IrStatement *code) {
         IrVariable *variable = *item;
         const bool is_value = variable->storage == IR_STORAGE_PARAMETER ||
                               (variable->storage == IR_STORAGE_LOCAL && !declares(setup, variable));
-        if (is_value && (ir_has_variable(assigned, variable) || ir_has_variable(escaping, variable))) {
+        if (is_value &&
+            (ir_has_variable(assigned, variable) || ir_has_variable(escaping, variable))) {
             work_on_copy(setup, code, variable, ir_use(variable));
         }
     }
@@ -175,7 +183,8 @@ static IrVariableList values_from_host(const IrLaunch *launch) {
 
 /* Lowers `whole` after the code that every thread starts with, and returns the result. The last
  * part of `whole` can see its locals, so the gangs are combined inside it. */
-static IrStatement *lower_whole(Lowering *lowering, IrStatement *whole, AccumulatorList accumulators, Group group) {
+static IrStatement *lower_whole(Lowering *lowering, IrStatement *whole,
+                                AccumulatorList accumulators, Group group) {
     IrStatement *output = ir_block(whole->position);
     place_locals(lowering, output, whole->block.locals, whole, group);
     FOR_EACH (statement, whole->block.statements) {
@@ -213,7 +222,8 @@ static void lower_launch(IrUnit *unit, IrStatement *statement) {
         ir_append(whole, *store);
     }
     const bool is_group = launch->processor == IR_ON_GPU && launch->most_threads > 1;
-    launch->body = lower_whole(&lowering, whole, accumulators, (Group){is_group ? SCOPE_BLOCK : SCOPE_THREAD, NULL});
+    launch->body = lower_whole(&lowering, whole, accumulators,
+                               (Group){is_group ? SCOPE_BLOCK : SCOPE_THREAD, NULL});
     drop_final_barrier(launch->body);
     finish_grid(&lowering, accumulators.count > 0);
 
@@ -226,7 +236,8 @@ static void lower_launch(IrUnit *unit, IrStatement *statement) {
     Needs needs = {0};
     ir_visit_statements(launch->body, collect_needs, &needs);
     launch->flags |= needs.flags;
-    LIST_APPEND(&unit->launches, ir_append(lowering.host, arena_copy(statement, sizeof *statement)));
+    LIST_APPEND(&unit->launches,
+                ir_append(lowering.host, arena_copy(statement, sizeof *statement)));
     *statement = *lowering.host;
 }
 
@@ -239,9 +250,10 @@ static void lower_routine(IrFunction *function, IrProcessor processor) {
     copy_changed_values(whole, body);
     ir_append(whole, body);
     const Scope scope = processor == IR_ON_CPU || function->level == 0 ? SCOPE_THREAD
-                        : function->level == IR_VECTOR                ? SCOPE_LANES
-                                                                      : SCOPE_BLOCK;
-    function->versions[processor] = lower_whole(&lowering, whole, (AccumulatorList){0}, (Group){scope, NULL});
+                        : function->level == IR_VECTOR                 ? SCOPE_LANES
+                                                                       : SCOPE_BLOCK;
+    function->versions[processor] =
+        lower_whole(&lowering, whole, (AccumulatorList){0}, (Group){scope, NULL});
 }
 
 void lower_kernels(IrUnit *unit, const PassOptions *options) {

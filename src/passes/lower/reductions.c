@@ -15,7 +15,8 @@ static const IrExpression *greatest(const IrType *type) {
     }
     const IrType *bits = ir_integer_type(type->size, false);
     const IrExpression *ones = ir_unary(IR_COMPLEMENT, ir_integer(bits, 0));
-    return ir_convert(type, ir_binary(IR_SHIFT_RIGHT, ones, ir_integer(ir_int32(), type->is_signed)));
+    return ir_convert(type,
+                      ir_binary(IR_SHIFT_RIGHT, ones, ir_integer(ir_int32(), type->is_signed)));
 }
 
 static const IrExpression *identity(IrOperator operation, const IrType *type) {
@@ -39,7 +40,8 @@ static const IrExpression *combined(IrOperator operation, const IrExpression *le
                                     const IrExpression *right) {
     const bool is_logical = operation == IR_AND || operation == IR_OR;
     const IrType *type = is_logical ? ir_bool() : left->type->size < 4 ? ir_int32() : left->type;
-    return ir_convert(left->type, ir_binary(operation, ir_convert(type, left), ir_convert(type, right)));
+    return ir_convert(left->type,
+                      ir_binary(operation, ir_convert(type, left), ir_convert(type, right)));
 }
 
 /* Something to do for each pair of like scalars in two objects. */
@@ -61,7 +63,8 @@ static void pair_places(const Pairing *pairing, IrStatement *output, const IrExp
                         const IrExpression *right) {
     const IrType *type = left->type;
     if (type->kind == IR_TYPE_ARRAY) {
-        pair_elements(pairing, output, ir_address(left), ir_address(right), ir_size(type->count), 0);
+        pair_elements(pairing, output, ir_address(left), ir_address(right), ir_size(type->count),
+                      0);
     } else if (type->kind == IR_TYPE_RECORD) {
         FOR_EACH (field, type->fields) {
             pair_places(pairing, output, ir_field(left, *field), ir_field(right, *field));
@@ -95,10 +98,10 @@ static Accumulator privatize_section(IrStatement *setup, IrStatement *code, IrRe
     const IrExpression *base = is_pointer ? ir_use(variable) : ir_address(ir_use(variable));
     const IrExpression *lower = reduction.item.lower == NULL ? ir_size(0) : reduction.item.lower;
     const IrExpression *count = size_greatest(reduction.item.length, ir_size(0));
-    const IrExpression *partial =
-        build_array(setup, variable, base->type->element, count);
+    const IrExpression *partial = build_array(setup, variable, base->type->element, count);
     IrVariable *origin =
-        ir_save(setup, variable->name, ir_address(ir_index(partial, ir_unary(IR_NEGATE, lower))))->variable;
+        ir_save(setup, variable->name, ir_address(ir_index(partial, ir_unary(IR_NEGATE, lower))))
+            ->variable;
     if (is_pointer) {
         ir_rename(code, variable, origin);
     } else {
@@ -119,8 +122,7 @@ static Accumulator privatize_whole(IrStatement *setup, IrStatement *code, IrRedu
         type->count == IR_UNKNOWN_COUNT ? variable->element_count : ir_size(type->count);
     const IrExpression *partial = build_array(setup, variable, type->element, count);
     ir_rename(code, variable, partial->operands.items[0]->variable);
-    return (Accumulator){reduction.operation, ir_address(ir_use(variable)),
-                         partial, count};
+    return (Accumulator){reduction.operation, ir_address(ir_use(variable)), partial, count};
 }
 
 Accumulator privatize(IrStatement *setup, IrStatement *code, IrReduction reduction) {
@@ -132,18 +134,19 @@ Accumulator privatize(IrStatement *setup, IrStatement *code, IrReduction reducti
     return accumulator;
 }
 
-static void emit_group_total(const Pairing *pairing, IrStatement *output, const IrExpression *target,
-                             const IrExpression *partial) {
+static void emit_group_total(const Pairing *pairing, IrStatement *output,
+                             const IrExpression *target, const IrExpression *partial) {
     /* The lanes of a worker all hold that worker's copy, which must count once. */
     const IrExpression *counts = size_is_equal(index_in_group(pairing->inner.scope), ir_size(0));
-    const IrExpression *total =
-        ir_save(output, "total", ir_select(counts, partial, identity(pairing->operation, partial->type)));
+    const IrExpression *total = ir_save(
+        output, "total", ir_select(counts, partial, identity(pairing->operation, partial->type)));
     const IrExpression *other = ir_use(ir_temporary(output, "other", total->type));
     group_call(output, "reduce", pairing->outer,
                IR_LIST(total, other, combined(pairing->operation, total, other)));
-    lower_statement(pairing->lowering, output,
-                    ir_assign(target, combined(pairing->operation, target, total), output->position),
-                    pairing->outer);
+    lower_statement(
+        pairing->lowering, output,
+        ir_assign(target, combined(pairing->operation, target, total), output->position),
+        pairing->outer);
 }
 
 void combine_in_group(Lowering *lowering, IrStatement *output, const Accumulator *accumulator,
@@ -155,7 +158,8 @@ void combine_in_group(Lowering *lowering, IrStatement *output, const Accumulator
                              .lowering = lowering,
                              .inner = inner,
                              .outer = outer};
-    pair_elements(&pairing, output, accumulator->target, accumulator->partial, accumulator->count, 0);
+    pair_elements(&pairing, output, accumulator->target, accumulator->partial, accumulator->count,
+                  0);
 }
 
 static void emit_copy(const Pairing *pairing, IrStatement *output, const IrExpression *left,
@@ -167,19 +171,21 @@ static void emit_copy(const Pairing *pairing, IrStatement *output, const IrExpre
 /* Other gangs wrote the partial results, so they are read as volatile, past any cache. */
 static void emit_gang_total(const Pairing *pairing, IrStatement *output, const IrExpression *target,
                             const IrExpression *partial) {
-    const IrExpression *total = ir_save(output, "total", identity(pairing->operation, target->type));
+    const IrExpression *total =
+        ir_save(output, "total", identity(pairing->operation, target->type));
     IrLoop *loop = build_loop(output, ir_size(0), pairing->gangs, ir_size(1))->loop;
     if (pairing->outer.scope != SCOPE_THREAD) {
         loop->levels = IR_VECTOR;
         loop->batch = 4;
-        LIST_APPEND(&loop->clauses.reductions,
-                    (IrReduction){.item.variable = total->variable, .operation = pairing->operation});
+        LIST_APPEND(&loop->clauses.reductions, (IrReduction){.item.variable = total->variable,
+                                                             .operation = pairing->operation});
     }
     partial = ir_substitute(partial, pairing->gang, ir_use(loop->index));
     const bool is_word = partial->type->kind != IR_TYPE_COMPLEX;
-    const IrExpression *value = is_word ? ir_volatile(partial)
-                                        : ir_binary(IR_MAKE_COMPLEX, ir_volatile(ir_part(partial, false)),
-                                                    ir_volatile(ir_part(partial, true)));
+    const IrExpression *value =
+        is_word ? ir_volatile(partial)
+                : ir_binary(IR_MAKE_COMPLEX, ir_volatile(ir_part(partial, false)),
+                            ir_volatile(ir_part(partial, true)));
     build_assign(loop->body, total, combined(pairing->operation, total, value));
     build_assign(output, target, combined(pairing->operation, target, total));
 }
@@ -194,30 +200,36 @@ static const IrExpression *slot_of(const IrExpression *slots, const Accumulator 
 
 void combine_gangs(Lowering *lowering, IrStatement *output, AccumulatorList accumulators,
                    Group group) {
-    const IrExpression *gangs = size_product(gang_count(0), size_product(gang_count(1), gang_count(2)));
+    const IrExpression *gangs =
+        size_product(gang_count(0), size_product(gang_count(1), gang_count(2)));
     const IrLevels lanes = group.scope == SCOPE_THREAD ? 0 : IR_VECTOR;
     IrStatement *stores = ir_block(output->position);
     IrStatement *totals = ir_block(output->position);
     FOR_EACH (accumulator, accumulators) {
         const IrExpression *count = accumulator->count;
-        const IrType *element = count == NULL ? accumulator->partial->type : accumulator->partial->type->element;
-        const IrExpression *slots = request_scratch(lowering, "reduction", element,
-                                                    count == NULL ? ir_size(1) : count, SCOPE_BLOCK);
-        pair_elements(&(Pairing){.emit = emit_copy}, stores, slot_of(slots, accumulator, gang_number()),
-                      accumulator->partial, count, lanes);
+        const IrType *element =
+            count == NULL ? accumulator->partial->type : accumulator->partial->type->element;
+        const IrExpression *slots = request_scratch(
+            lowering, "reduction", element, count == NULL ? ir_size(1) : count, SCOPE_BLOCK);
+        pair_elements(&(Pairing){.emit = emit_copy}, stores,
+                      slot_of(slots, accumulator, gang_number()), accumulator->partial, count,
+                      lanes);
 
-        const bool is_few = count == NULL || (count->kind == IR_INTEGER && count->integer <= FEW_ELEMENTS);
-        const Pairing pairing = {.emit = emit_gang_total,
-                                 .operation = accumulator->operation,
-                                 .outer = is_few ? group : ONE_THREAD,
-                                 .gang = ir_new_variable("gang", ir_int64(), IR_STORAGE_LOCAL, NO_POSITION),
-                                 .gangs = gangs};
+        const bool is_few =
+            count == NULL || (count->kind == IR_INTEGER && count->integer <= FEW_ELEMENTS);
+        const Pairing pairing = {
+            .emit = emit_gang_total,
+            .operation = accumulator->operation,
+            .outer = is_few ? group : ONE_THREAD,
+            .gang = ir_new_variable("gang", ir_int64(), IR_STORAGE_LOCAL, NO_POSITION),
+            .gangs = gangs};
         pair_elements(&pairing, totals, accumulator->target,
                       slot_of(slots, accumulator, ir_use(pairing.gang)), count, is_few ? 0 : lanes);
     }
     lower_statement(lowering, output, stores, group);
-    const IrExpression *counter =
-        build_call(lowering->host, "counter", ir_pointer_type(ir_integer_type(4, false)), NO_ARGUMENTS);
-    const IrExpression *is_last = build_call(output, "arrives_last", ir_bool(), IR_LIST(counter, gangs));
+    const IrExpression *counter = build_call(
+        lowering->host, "counter", ir_pointer_type(ir_integer_type(4, false)), NO_ARGUMENTS);
+    const IrExpression *is_last =
+        build_call(output, "arrives_last", ir_bool(), IR_LIST(counter, gangs));
     lower_statement(lowering, build_if(output, is_last), totals, group);
 }

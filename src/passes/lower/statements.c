@@ -80,7 +80,8 @@ static void lower_parallel_call(Lowering *lowering, IrStatement *output, IrState
         if (is_for_one_worker) {
             group_call(output, "broadcast", group, IR_LIST(result));
         }
-        lower_statement(lowering, output, ir_assign(destination, result, statement->position), group);
+        lower_statement(lowering, output, ir_assign(destination, result, statement->position),
+                        group);
     }
 }
 
@@ -97,7 +98,8 @@ static void lower_for_group(Lowering *lowering, IrStatement *output, IrStatement
     } else if (has_effect(lowering, statement)) {
         run_once(lowering, output, statement, group);
     } else {
-        const bool has_touched = lowering->has_touched_memory || reads_shared_data(lowering, statement);
+        const bool has_touched =
+            lowering->has_touched_memory || reads_shared_data(lowering, statement);
         lower_statement(lowering, output, statement, ONE_THREAD);
         lowering->has_touched_memory = has_touched;
     }

@@ -85,14 +85,17 @@ static const IrExpression *in_scratch(Lowering *lowering, const IrVariable *vari
 }
 
 /* The block is kept for the next time round, and grows when it must. */
-static const IrExpression *in_heap(Lowering *lowering, IrStatement *output, const IrVariable *variable,
-                                   const IrExpression *count, Group group) {
+static const IrExpression *in_heap(Lowering *lowering, IrStatement *output,
+                                   const IrVariable *variable, const IrExpression *count,
+                                   Group group) {
     const IrType *type = ir_pointer_type(variable->type);
-    const IrExpression *block = ir_save(lowering->start, "heap", ir_integer(ir_pointer_type(ir_void()), 0));
+    const IrExpression *block =
+        ir_save(lowering->start, "heap", ir_integer(ir_pointer_type(ir_void()), 0));
     const IrExpression *capacity = ir_save(lowering->start, "capacity", ir_size(0));
     LIST_APPEND(&lowering->heap, block->variable);
     const char *file = variable->position.file == NULL ? "" : variable->position.file;
-    const char *message = arena_format("there is no memory for the private array '%s'", variable->name);
+    const char *message =
+        arena_format("there is no memory for the private array '%s'", variable->name);
     const bool is_shared = group.scope != SCOPE_THREAD;
     build_call(is_shared ? on_first_thread(lowering, output, group) : output, "allocate", ir_void(),
                IR_LIST(block, capacity, size_product(count, ir_size(type->element->size)),
@@ -106,7 +109,8 @@ static const IrExpression *in_heap(Lowering *lowering, IrStatement *output, cons
 
 static void relocate(Lowering *lowering, IrStatement *output, IrVariable *variable,
                      const IrExpression *address) {
-    LIST_APPEND(&lowering->relocated, (Relocated){variable, ir_save(output, variable->name, address)});
+    LIST_APPEND(&lowering->relocated,
+                (Relocated){variable, ir_save(output, variable->name, address)});
 }
 
 static void place_outside(Lowering *lowering, IrStatement *output, IrVariable *variable,
@@ -131,7 +135,8 @@ static bool place_in_shared_memory(Lowering *lowering, IrStatement *output, IrVa
         return false;
     }
     lowering->shared_bytes += copies * variable->type->size;
-    IrVariable *all = ir_temporary(lowering->start, variable->name, ir_array_type(variable->type, copies));
+    IrVariable *all =
+        ir_temporary(lowering->start, variable->name, ir_array_type(variable->type, copies));
     all->is_shared = true;
     const IrExpression *copy = scope == SCOPE_BLOCK ? ir_size(0) : thread_index(1);
     relocate(lowering, output, variable,
@@ -150,10 +155,12 @@ void place_locals(Lowering *lowering, IrStatement *output, IrVariableList locals
         if (local->type->kind == IR_TYPE_ARRAY && local->type->count == IR_UNKNOWN_COUNT) {
             continue;
         }
-        const bool is_shared = is_group && local->type->size > 0 &&
-                               (ir_type_is_aggregate(local->type) || ir_has_variable(escaping, local) ||
-                                is_assigned_in_parallel(code, local));
-        if (!is_shared && local->type->size <= (is_gpu_kernel ? LARGEST_GPU_LOCAL : LARGEST_LOCAL)) {
+        const bool is_shared =
+            is_group && local->type->size > 0 &&
+            (ir_type_is_aggregate(local->type) || ir_has_variable(escaping, local) ||
+             is_assigned_in_parallel(code, local));
+        if (!is_shared &&
+            local->type->size <= (is_gpu_kernel ? LARGEST_GPU_LOCAL : LARGEST_LOCAL)) {
             LIST_APPEND(&output->block.locals, local);
         } else if (!is_shared || !place_in_shared_memory(lowering, output, local, group.scope)) {
             place_outside(lowering, output, local, ir_size(element_count(local)), group);
@@ -161,7 +168,8 @@ void place_locals(Lowering *lowering, IrStatement *output, IrVariableList locals
     }
 }
 
-void place_array(Lowering *lowering, IrStatement *output, const IrStatement *allocation, Group group) {
+void place_array(Lowering *lowering, IrStatement *output, const IrStatement *allocation,
+                 Group group) {
     IrVariable *array = allocation->allocated;
     place_outside(lowering, output, array, size_greatest(array->element_count, ir_size(1)), group);
 }

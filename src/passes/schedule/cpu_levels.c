@@ -15,8 +15,8 @@ static bool check_plain(IrStatement *statement, void *context) {
             *is_plain &= (*local)->type->kind != IR_TYPE_ARRAY;
         }
     } else {
-        *is_plain &= statement->kind == IR_ASSIGN || statement->kind == IR_IF ||
-                     statement->kind == IR_LEAVE;
+        *is_plain &=
+            statement->kind == IR_ASSIGN || statement->kind == IR_IF || statement->kind == IR_LEAVE;
     }
     return *is_plain;
 }

@@ -1,6 +1,6 @@
-/* Gives each parallel loop its levels on a GPU. Clauses are followed; what they leave open is chosen
- * so that neighbouring lanes touch neighbouring memory. The innermost partitioned loop of a nest
- * takes all the threads that the loops round it leave. */
+/* Gives each parallel loop its levels on a GPU. Clauses are followed; what they leave open is
+ * chosen so that neighbouring lanes touch neighbouring memory. The innermost partitioned loop of a
+ * nest takes all the threads that the loops round it leave. */
 #include "analysis/cost.h"
 #include "analysis/effects.h"
 #include "ir/walk.h"

@@ -6,7 +6,7 @@
 #include "passes/schedule/schedule.h"
 
 enum {
-    REDUCING_THREADS = 256, /* fewer blocks leave fewer partial results */
+    REDUCING_THREADS = 256,  /* fewer blocks leave fewer partial results */
     MOST_OPEN_THREADS = 256, /* where the number is only known at run time */
     FEWEST_LANES = IR_USUAL_THREADS / IR_MOST_SPLIT_WORKERS,
     FULL_BATCH = 4,
@@ -33,8 +33,8 @@ static uint8_t batch_size(IrLoop *loop) {
     bool can_batch = true;
     ir_visit_statements(body, check_batchable, &can_batch);
     FOR_EACH (reduction, loop->clauses.reductions) {
-        can_batch &= reduction->item.length == NULL &&
-                     !ir_type_is_aggregate(reduction->item.variable->type);
+        can_batch &=
+            reduction->item.length == NULL && !ir_type_is_aggregate(reduction->item.variable->type);
     }
     const size_t accesses = memory_accesses(body).count;
     const int64_t operations = operation_count(body);
@@ -109,9 +109,9 @@ static const IrExpression *wanted_lanes(const IrLaunch *launch, IrLoop *outer,
         if (length == NULL && runs != NULL && host_form(inner->first, launch) == NULL) {
             length = length_from_data(launch, *statement, runs);
         }
-        wanted = size_greatest(wanted, length == NULL
-                                           ? ir_size(IR_WARP_SIZE)
-                                           : size_quotient_up(length, ir_size(FULL_BATCH)));
+        wanted =
+            size_greatest(wanted, length == NULL ? ir_size(IR_WARP_SIZE)
+                                                 : size_quotient_up(length, ir_size(FULL_BATCH)));
     }
     return wanted;
 }
@@ -119,10 +119,10 @@ static const IrExpression *wanted_lanes(const IrLaunch *launch, IrLoop *outer,
 /* Short inner loops get part of a warp, and long ones a warp, or more if they are few. */
 static void choose_lanes_by_length(IrLaunch *launch, IrLoop *outer) {
     const IrExpression *runs = host_form(nest_trip_count(outer), launch);
-    const IrExpression *most =
-        runs == NULL ? ir_size(IR_WARP_SIZE)
-                     : ir_select(size_is_less(runs, ir_size(ENOUGH_WARPS)),
-                                 ir_size(MOST_OPEN_THREADS), ir_size(IR_WARP_SIZE));
+    const IrExpression *most = runs == NULL
+                                   ? ir_size(IR_WARP_SIZE)
+                                   : ir_select(size_is_less(runs, ir_size(ENOUGH_WARPS)),
+                                               ir_size(MOST_OPEN_THREADS), ir_size(IR_WARP_SIZE));
     const IrExpression *wanted = size_least(wanted_lanes(launch, outer, runs), most);
     launch->lanes = size_power_of_two(size_greatest(wanted, ir_size(FEWEST_LANES)));
     launch->workers = NULL;
@@ -135,7 +135,8 @@ static const IrExpression *size_or(const IrExpression *size, int64_t otherwise) 
 
 static bool has_gang_reduction(const IrLaunch *launch) {
     const IrStatement *sole = ir_sole_loop(launch->body);
-    return launch->reductions.count > 0 || (sole != NULL && sole->loop->clauses.reductions.count > 0);
+    return launch->reductions.count > 0 ||
+           (sole != NULL && sole->loop->clauses.reductions.count > 0);
 }
 
 static bool has_workers_with_lanes(IrStatement *body) {
@@ -170,7 +171,8 @@ static void choose_block(IrLaunch *launch) {
         workers = ir_size(1);
     }
     launch->lanes = lanes;
-    launch->workers = size_greatest(size_least(workers, size_quotient(ir_size(most), lanes)), ir_size(1));
+    launch->workers =
+        size_greatest(size_least(workers, size_quotient(ir_size(most), lanes)), ir_size(1));
     const IrExpression *threads = size_product(launch->lanes, launch->workers);
     launch->most_threads = threads->kind == IR_INTEGER ? threads->integer : most;
 }

@@ -24,7 +24,8 @@ bool may_take_gangs(const Plan *plan, const IrLoop *loop) {
     if (loop->clauses.levels != 0) {
         return false;
     }
-    /* Gangs do not wait for each other, and code round an unmarked loop may count on its results. */
+    /* Gangs do not wait for each other, and code round an unmarked loop may count on its results.
+     */
     return loop->clauses.mode != IR_LOOP_UNMARKED ||
            (is_sole_nest(plan, loop) && construct->gangs.count == 0);
 }
@@ -199,4 +200,3 @@ bool writes_gang_state(const Plan *plan, IrLoop *loop) {
     }
     return may_reach_local && has_object_outside(plan, body);
 }
-

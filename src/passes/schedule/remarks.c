@@ -24,7 +24,8 @@ static const char *joined(const char *list, const char *separator, const char *i
 static const char *gpu_schedule(const IrLaunch *launch, const IrLoop *loop) {
     static const IrLaunch unknown;
     const IrLaunch *sizes = launch == NULL ? &unknown : launch;
-    const size_t dimension = loop->clauses.gang_dimension > 1 ? loop->clauses.gang_dimension - 1U : 0;
+    const size_t dimension =
+        loop->clauses.gang_dimension > 1 ? loop->clauses.gang_dimension - 1U : 0;
     const char *levels = "";
     const char *indices = "";
     if ((loop->levels & IR_GANG) != 0) {
@@ -39,12 +40,12 @@ static const char *gpu_schedule(const IrLaunch *launch, const IrLoop *loop) {
         levels = joined(levels, ", ", sized("vector", sizes->lanes));
         indices = joined(indices, " ", "threadIdx.x");
     }
-    const char *collapse = loop->clauses.collapse > 1
-                               ? arena_format(" collapse(%u)", loop->clauses.collapse)
-                               : "";
+    const char *collapse =
+        loop->clauses.collapse > 1 ? arena_format(" collapse(%u)", loop->clauses.collapse) : "";
     const char *text = arena_format("%s%s /* %s */", levels, collapse, indices);
     if (loop->levels == IR_VECTOR && sizes->splits && sizes->workers == NULL) {
-        text = joined(text, "\n", "The vector length is chosen at each launch, from the loop's length");
+        text = joined(text, "\n",
+                      "The vector length is chosen at each launch, from the loop's length");
     }
     if (loop->batch > 1) {
         text = arena_format("%s\nEach thread runs %u iterations side by side", text, loop->batch);
@@ -55,9 +56,8 @@ static const char *gpu_schedule(const IrLaunch *launch, const IrLoop *loop) {
 static const char *cpu_schedule(const IrLoop *loop) {
     const char *levels = (loop->levels & IR_GANG) != 0 ? "gang" : "";
     levels = (loop->levels & IR_VECTOR) != 0 ? joined(levels, ", ", "vector") : levels;
-    const char *collapse = loop->clauses.collapse > 1
-                               ? arena_format(" collapse(%u)", loop->clauses.collapse)
-                               : "";
+    const char *collapse =
+        loop->clauses.collapse > 1 ? arena_format(" collapse(%u)", loop->clauses.collapse) : "";
     return arena_format("%s%s /* multicore */", levels, collapse);
 }
 

@@ -1,4 +1,5 @@
-/* The parts of scheduling. Each works on one copy of a kernel or routine, made for one processor. */
+/* The parts of scheduling. Each works on one copy of a kernel or routine, made for one processor.
+ */
 #ifndef GANGWAY_PASSES_SCHEDULE_SCHEDULE_H
 #define GANGWAY_PASSES_SCHEDULE_SCHEDULE_H
 

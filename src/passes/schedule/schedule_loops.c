@@ -66,8 +66,8 @@ static void append_launch(IrStatement *block, const Plan *plan, bool reports, co
     report_schedule(plan, launch->processor, when);
 }
 
-/* Where the lanes could as well go to the outer loop as to an inner one, they go to the outer, unless
- * it turns out to be short. */
+/* Where the lanes could as well go to the outer loop as to an inner one, they go to the outer,
+ * unless it turns out to be short. */
 static void schedule_for_gpu(IrStatement *block, const IrLaunch *launch) {
     const Plan plan = plan_launch(launch, IR_ON_GPU, false);
     const IrExpression *trips =

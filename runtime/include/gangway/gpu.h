@@ -1,0 +1,152 @@
+/* How the threads of a GPU block work together, for the real and the emulated GPU alike.
+ *
+ * A group is a block, or the lanes of one worker. Where a block has several workers, each has a
+ * power of two of lanes within one warp; where it has one, its lanes are the block. `mask` names
+ * the lanes of the warp that make the same call. */
+#ifndef GANGWAY_GPU_H
+#define GANGWAY_GPU_H
+
+#include <gangway/common.h>
+#ifndef __CUDACC__
+#include <gangway/on_emulator.h>
+#endif
+
+typedef enum { GW_THREAD, GW_LANES, GW_BLOCK } GwScope;
+
+enum { GW_WARP = 32 };
+
+#define GW_ALONG(triple, dimension)                                                                \
+    ((dimension) == 0 ? (triple).x : (dimension) == 1 ? (triple).y : (triple).z)
+#define gw_thread_index(dimension) GW_ALONG(threadIdx, dimension)
+#define gw_block_size(dimension) GW_ALONG(blockDim, dimension)
+#define gw_block_index(dimension) GW_ALONG(blockIdx, dimension)
+#define gw_grid_size(dimension) GW_ALONG(gridDim, dimension)
+
+/* The device types that a GPU answers to, as openacc.h numbers them: not_host, nvidia, emulated. */
+#ifdef __CUDACC__
+#define gw_acc_on_device(type) ((type) == 3 || (type) == 4)
+#else
+#define gw_acc_on_device(type) ((type) == 3 || (type) == 4 || (type) == 7)
+#endif
+
+/* A number below 2^63 / divisor, over the divisor whose gw_reciprocal this is. */
+#define gw_divide(number, reciprocal) gw_high_product(2 * (gw_u64)(number), (gw_u64)(reciprocal))
+
+GW_INLINE void *gw_global(void *address, const char *message, const char *file, gw_u32 line) {
+    if (address == 0) {
+        gw_fail(message, file, line, "");
+    }
+    return address;
+}
+
+GW_INLINE gw_u32 gw_thread_in_block(void) {
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+
+GW_INLINE gw_u32 gw_block_threads(void) {
+    return blockDim.x * blockDim.y * blockDim.z;
+}
+
+GW_INLINE gw_u32 gw_lane(void) {
+    return gw_thread_in_block() % GW_WARP;
+}
+
+/* The last warp of a block may be short. */
+GW_INLINE gw_u32 gw_warp_threads(void) {
+    return gw_min_gw_u32(GW_WARP, gw_block_threads() - (gw_thread_in_block() - gw_lane()));
+}
+
+GW_INLINE gw_u32 gw_first_lanes(gw_u32 count) {
+    return count >= GW_WARP ? ~0U : (1U << count) - 1;
+}
+
+GW_INLINE gw_u32 gw_lanes_mask(void) {
+    return gw_first_lanes(blockDim.x) << (gw_lane() - threadIdx.x) % GW_WARP;
+}
+
+/* The lanes of the warp's workers that have an iteration, if this one and those after it have
+ * `remaining` between them. */
+GW_INLINE gw_u32 gw_busy_mask(gw_i64 remaining) {
+    const gw_u32 lanes = (gw_u32)gw_min_gw_i64(remaining, GW_WARP) * blockDim.x;
+    return gw_first_lanes(gw_min_gw_u32(gw_lane() - threadIdx.x + lanes, gw_warp_threads()));
+}
+
+GW_INLINE bool gw_is_in_warp(int scope) {
+    return scope == GW_LANES && blockDim.y > 1;
+}
+
+GW_INLINE void gw_barrier(int scope, gw_u32 mask) {
+    if (gw_is_in_warp(scope)) {
+        gw_warp_barrier(mask);
+    } else {
+        gw_block_barrier();
+    }
+}
+
+/* Gives each thread of the group the first one's value of the variable. */
+#define gw_broadcast(scope, mask, variable)                                                        \
+    do {                                                                                           \
+        GW_SHARED GW_DECLARE_LIKE(gw_sent, variable);                                              \
+        if (gw_is_in_warp(scope)) {                                                                \
+            gw_shuffle(&(variable), sizeof(variable), mask, gw_lane() - threadIdx.x);              \
+            break;                                                                                 \
+        }                                                                                          \
+        if (gw_thread_in_block() == 0)                                                             \
+            gw_sent = (variable);                                                                  \
+        gw_block_barrier();                                                                        \
+        (variable) = gw_sent;                                                                      \
+        gw_block_barrier();                                                                        \
+    } while (0)
+
+#define GW_REDUCE_LANES(mask, total, other, combined)                                              \
+    _Pragma("unroll") for (gw_u32 gw_distance = GW_WARP / 2; gw_distance > 0; gw_distance /= 2) {  \
+        if (gw_distance < blockDim.x) {                                                            \
+            (other) = (total);                                                                     \
+            gw_shuffle(&(other), sizeof(other), mask, gw_lane() ^ gw_distance);                    \
+            (total) = (combined);                                                                  \
+        }                                                                                          \
+    }
+
+#define GW_REDUCE_BLOCK(total, other, combined)                                                    \
+    GW_SHARED GW_DECLARE_LIKE(gw_totals[GW_WARP], total);                                          \
+    _Pragma("unroll") for (gw_u32 gw_distance = GW_WARP / 2; gw_distance > 0; gw_distance /= 2) {  \
+        const bool gw_has_partner = gw_lane() + gw_distance < gw_warp_threads();                   \
+        (other) = (total);                                                                         \
+        gw_shuffle(&(other), sizeof(other), gw_first_lanes(gw_warp_threads()),                     \
+                   gw_lane() + (gw_has_partner ? gw_distance : 0));                                \
+        if (gw_has_partner)                                                                        \
+            (total) = (combined);                                                                  \
+    }                                                                                              \
+    if (gw_lane() == 0)                                                                            \
+        gw_totals[gw_thread_in_block() / GW_WARP] = (total);                                       \
+    gw_block_barrier();                                                                            \
+    (total) = gw_totals[0];                                                                        \
+    GW_ROLLED for (gw_u32 gw_warp = 1; gw_warp * GW_WARP < gw_block_threads(); gw_warp++) {        \
+        (other) = gw_totals[gw_warp];                                                              \
+        (total) = (combined);                                                                      \
+    }                                                                                              \
+    gw_block_barrier()
+
+/* Gives each thread's `total` the combination of all the group's, always in the same order.
+ * `combined` is an expression of `total` and `other`. */
+#define gw_reduce(scope, mask, total, other, combined)                                             \
+    do {                                                                                           \
+        if (gw_is_in_warp(scope)) {                                                                \
+            GW_REDUCE_LANES(mask, total, other, combined)                                          \
+        } else {                                                                                   \
+            GW_REDUCE_BLOCK(total, other, combined);                                               \
+        }                                                                                          \
+    } while (0)
+
+/* Whether this block is the last of the grid to get here. */
+GW_INLINE bool gw_arrives_last(gw_u32 *counter, gw_i64 gangs) {
+    GW_SHARED bool is_last;
+    gw_block_barrier();
+    if (gw_thread_in_block() == 0) {
+        is_last = gw_count_arrival(counter, gangs);
+    }
+    gw_block_barrier();
+    return is_last;
+}
+
+#endif

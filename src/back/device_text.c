@@ -1,0 +1,102 @@
+/* Prints a unit's kernels and routines, for a GPU or for CPU cores. */
+#include "back/back.h"
+#include "back/printer.h"
+
+#include <inttypes.h>
+
+bool has_device_code(const IrUnit *unit) {
+    bool has_code = unit->launches.count > 0;
+    FOR_EACH (function, unit->functions) {
+        has_code |= (*function)->is_exported;
+    }
+    return has_code;
+}
+
+bool has_cpu_code(const IrUnit *unit) {
+    bool has_code = false;
+    FOR_EACH (statement, unit->launches) {
+        has_code |= (*statement)->launch->processor == IR_ON_CPU;
+    }
+    FOR_EACH (function, unit->functions) {
+        has_code |= (*function)->is_exported;
+    }
+    return has_code;
+}
+
+static void put_prototype(Printer *printer, const IrFunction *function) {
+    const char *linkage = function->body == NULL   ? "GW_IMPORTED"
+                          : !function->is_exported ? "GW_ROUTINE"
+                          : function->is_weak      ? "GW_EXPORTED_WEAK"
+                                                   : "GW_EXPORTED";
+    put(printer, "%s %s %s(", linkage, type_name(printer, function->result_type),
+        function_name(printer, function));
+    const bool takes_gang = printer->kind == TEXT_CPU && function->level == IR_GANG;
+    put(printer, "%s",
+        takes_gang                        ? "const GwGang *gw_gang"
+        : function->parameters.count == 0 ? "void"
+                                          : "");
+    FOR_EACH (parameter, function->parameters) {
+        const bool is_first = parameter == function->parameters.items && !takes_gang;
+        put(printer, "%s%s", is_first ? "" : ", ", declaration(printer, *parameter));
+    }
+    put(printer, ")");
+}
+
+static void put_kernel(Printer *printer, const IrStatement *statement) {
+    const IrLaunch *launch = statement->launch;
+    const char *type = arguments_type(printer, launch);
+    const char *name = kernel_name(printer->unit, statement);
+    if (printer->kind == TEXT_GPU) {
+        put(printer, "\nGW_KERNEL(%s, %s, %" PRId64 ") {\n", name, type, launch->most_threads);
+    } else {
+        put(printer, "\nGW_CPU_KERNEL(%s) {\n", name);
+    }
+    printer->depth++;
+    put_line(printer, "GW_ENTER(%s);", type);
+    FOR_EACH (parameter, launch->parameters) {
+        put_line(printer, "%s = gw_arguments->%s;", declaration(printer, *parameter),
+                 variable_name(*parameter));
+    }
+    put_statement(printer, launch->body);
+    printer->depth--;
+    put(printer, "}\n");
+}
+
+static void put_unit(Printer *printer, IrProcessor processor) {
+    const IrUnit *unit = printer->unit;
+    FOR_EACH (constant, unit->constants) {
+        put_constant(printer, *constant);
+    }
+    FOR_EACH (function, unit->functions) {
+        put_prototype(printer, *function);
+        put(printer, ";\n");
+    }
+    FOR_EACH (function, unit->functions) {
+        if ((*function)->versions[processor] != NULL) {
+            put(printer, "\n");
+            put_prototype(printer, *function);
+            put_statement(printer, (*function)->versions[processor]);
+        }
+    }
+    FOR_EACH (statement, unit->launches) {
+        if ((*statement)->launch->processor == processor) {
+            put_kernel(printer, *statement);
+        }
+    }
+}
+
+const char *print_gpu_text(const IrUnit *unit) {
+    Printer printer = new_printer(unit, TEXT_GPU);
+    for (size_t index = 0; index < unit->globals.count; index++) {
+        put_line(&printer, "GW_SLOT(%s);", slot_name(unit, index));
+    }
+    put_unit(&printer, IR_ON_GPU);
+    return finish_text(&printer, "gpu.h");
+}
+
+const char *print_cpu_text(const IrUnit *unit) {
+    Printer printer = new_printer(unit, TEXT_CPU);
+    put_line(&printer, "extern void *const gangway_globals_%s[];", unit->id);
+    put_unit(&printer, IR_ON_CPU);
+    return finish_text(&printer, "cpu.h");
+}

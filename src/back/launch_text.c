@@ -1,0 +1,109 @@
+/* Prints the host's side of a unit: its module, its kernels' descriptors, and its entries. */
+#include "back/back.h"
+#include "back/printer.h"
+
+static bool has_emulated_code(const IrUnit *unit) {
+    return (unit->targets & IR_TARGET_EMULATED) != 0 && has_device_code(unit);
+}
+
+static void put_globals(Printer *printer) {
+    const IrUnit *unit = printer->unit;
+    const bool is_emulated = has_emulated_code(unit);
+    put_line(printer, "extern void *const gangway_globals_%s[];", unit->id);
+    for (size_t index = 0; is_emulated && index < unit->globals.count; index++) {
+        put_line(printer, "extern GW_HIDDEN void *%s;", slot_name(unit, index));
+    }
+    put_line(printer, "static const GangwayGlobal gw_globals[] = {");
+    for (size_t index = 0; index < unit->globals.count; index++) {
+        const char *slot = slot_name(unit, index);
+        put_line(printer, "  {%s, &gangway_globals_%s[%zu], \"%s\", %s%s},",
+                 quoted(unit->globals.items[index]->name), unit->id, index, slot,
+                 is_emulated ? "&" : "", is_emulated ? slot : "0");
+    }
+    put_line(printer, "  {0}};");
+}
+
+static void put_module(Printer *printer) {
+    const IrUnit *unit = printer->unit;
+    const bool has_images = (unit->targets & IR_TARGET_GPU) != 0 && has_device_code(unit);
+    const char *images = has_images ? arena_format("gangway_images_%s", unit->id) : "0";
+    if (has_images) {
+        put_line(printer, "extern const GangwayImage %s[] __attribute__((visibility(\"hidden\")));",
+                 images);
+    }
+    put_globals(printer);
+    put_line(printer, "GW_MODULE(%u, %s, %s, %zu)", unit->targets, quoted(unit->path), images,
+             unit->globals.count);
+}
+
+static void put_kernel_table(Printer *printer, bool is_tuned) {
+    const IrUnit *unit = printer->unit;
+    FOR_EACH (statement, unit->launches) {
+        const char *name = kernel_name(unit, *statement);
+        if ((*statement)->launch->processor == IR_ON_GPU) {
+            put_line(printer, "extern GW_HIDDEN GangwayEmulatedEntry %s;", name);
+        } else {
+            put_line(printer, "extern GW_HIDDEN GangwayCpuEntry %s%s;", name,
+                     is_tuned ? arena_format(", %s_tuned", name) : "");
+        }
+    }
+    put_line(printer, "static GangwayKernel gw_kernels[] = {");
+    FOR_EACH (statement, unit->launches) {
+        const IrLaunch *launch = (*statement)->launch;
+        const Position position = (*statement)->position.file == NULL ? launch->construct->position
+                                                                      : (*statement)->position;
+        const char *name = kernel_name(unit, *statement);
+        put_line(printer, "  {&gw_module, {%s, %s, %u}, \"%s\", %s, %u},", quoted(position.file),
+                 quoted(launch->construct->procedure), position.line, name,
+                 launch->processor == IR_ON_GPU && has_emulated_code(unit) ? name : "0",
+                 launch->flags);
+    }
+    put_line(printer, "  {0}};");
+}
+
+static void put_sizes(Printer *printer, const IrExpression *const sizes[3]) {
+    for (size_t index = 0; index < 3; index++) {
+        put(printer, "%s", index == 0 ? "" : ", ");
+        put_value(printer, sizes[index]);
+    }
+}
+
+void put_launch(Printer *printer, const IrStatement *statement) {
+    const IrLaunch *launch = statement->launch;
+    put(printer, "{ %s arguments = {", arguments_type(printer, launch));
+    if (launch->processor == IR_ON_CPU) {
+        put(printer, "{");
+        put_sizes(printer, launch->grid);
+        put(printer, "}, ");
+    }
+    FOR_EACH (parameter, launch->parameters) {
+        put(printer, "%s, ", variable_name(*parameter));
+    }
+    if (launch->processor == IR_ON_CPU) {
+        put(printer, "}; gw_launch_cpu(%u, %s); }\n", launch->number,
+            kernel_name(printer->unit, statement));
+        return;
+    }
+    put(printer, "}; gw_launch(%u, ", launch->number);
+    put_sizes(printer, launch->grid);
+    put(printer, ", ");
+    put_sizes(printer, launch->block);
+    put(printer, ", %d); }\n", launch->is_tiled);
+}
+
+const char *print_launch_text(const IrUnit *unit, const char *tuned_for) {
+    Printer printer = new_printer(unit, TEXT_LAUNCH);
+    if (tuned_for == NULL) {
+        put_line(&printer, "#define GW_BEST(name) name");
+    } else {
+        put_line(&printer,
+                 "#define GW_BEST(name) (__builtin_cpu_supports(%s) ? name##_tuned : name)",
+                 quoted(tuned_for));
+    }
+    put_module(&printer);
+    put_kernel_table(&printer, tuned_for != NULL);
+    FOR_EACH (construct, unit->constructs) {
+        put_entry(&printer, *construct);
+    }
+    return finish_text(&printer, "launch.h");
+}

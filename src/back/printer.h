@@ -1,0 +1,69 @@
+/* Prints lowered IR in the subset that C and CUDA C++ share. Every local is declared at the top of
+ * its block with no initializer, so that any jump is legal in both. A record is a block of bytes,
+ * and its fields are reached by their offsets, so its layout cannot differ from the host's. */
+#ifndef GANGWAY_BACK_PRINTER_H
+#define GANGWAY_BACK_PRINTER_H
+
+#include "ir/kernel.h"
+
+#include <glib.h>
+
+typedef enum { TEXT_GPU, TEXT_CPU, TEXT_LAUNCH } TextKind;
+
+typedef struct {
+    TextKind kind;
+    const IrUnit *unit;
+    const IrConstruct *construct; /* whose entry is being printed */
+    GString *text;
+    int depth;
+    StringList definitions; /* of the types that the text uses */
+    bool uses_complex;
+    Position position; /* of the statement being printed */
+} Printer;
+
+/* ---- printer.c ---- */
+
+Printer new_printer(const IrUnit *unit, TextKind kind);
+
+/* Returns the text, after the header and the definitions that it needs. */
+const char *finish_text(Printer *printer, const char *header);
+
+void put(Printer *printer, const char *format, ...) PRINTF_LIKE(2, 3);
+void start_line(Printer *printer);
+void put_line(Printer *printer, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Bytes, and zero-terminated text, as a C string literal. */
+const char *quoted_bytes(const char *bytes, size_t length);
+const char *quoted(const char *text);
+
+/* A name with all but ASCII letters and digits replaced. */
+const char *identifier(const char *name);
+
+const char *type_name(Printer *printer, const IrType *type);
+const char *unaligned_type_name(Printer *printer, const IrType *type);
+const char *variable_name(const IrVariable *variable);
+const char *declaration(Printer *printer, const IrVariable *variable);
+const char *function_name(const Printer *printer, const IrFunction *function);
+const char *kernel_name(const IrUnit *unit, const IrStatement *launch);
+const char *slot_name(const IrUnit *unit, size_t global);
+
+/* Defines the structure of a kernel's parameters, and returns its name. */
+const char *arguments_type(Printer *printer, const IrLaunch *launch);
+
+/* ---- expressions.c, statements.c, constants.c, entries.c ---- */
+
+void put_value(Printer *printer, const IrExpression *expression);
+void put_address(Printer *printer, const IrExpression *place);
+void put_intrinsic(Printer *printer, const IrIntrinsic *intrinsic, const IrType *result,
+                   IrExpressionList arguments);
+
+/* Whatever is put between these two is stored in the place. */
+void begin_store(Printer *printer, const IrExpression *place);
+void end_store(Printer *printer, const IrExpression *place);
+
+void put_statement(Printer *printer, const IrStatement *statement);
+void put_constant(Printer *printer, const IrVariable *constant);
+void put_launch(Printer *printer, const IrStatement *statement);
+void put_entry(Printer *printer, const IrConstruct *construct);
+
+#endif
