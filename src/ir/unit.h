@@ -3,7 +3,8 @@
  *
  * The host's side of a construct is one call, `void ENTRY(int64_t *inputs)`, whose array holds a
  * word for each of the construct's inputs. A structured data construct makes a second call,
- * ENTRY_exit, with the same array. All that follows is printed by the back end. */
+ * ENTRY_exit, with the same array, which has one more word for the entries' own use. All that
+ * follows is printed by the back end. */
 #ifndef GANGWAY_IR_UNIT_H
 #define GANGWAY_IR_UNIT_H
 
