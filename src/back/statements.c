@@ -1,5 +1,6 @@
 /* Prints statements, each marked with the user's line. */
 #include "back/printer.h"
+#include "ir/walk.h"
 
 static void mark_line(Printer *printer, Position position) {
     if (position.file != NULL && position.line > 0) {
@@ -95,6 +96,29 @@ static void put_branch(Printer *printer, const IrStatement *statement) {
     }
 }
 
+/* NVRTC has no case ranges, so a value within one is replaced by the range's first. */
+static bool fold_range(IrStatement *statement, void *context) {
+    const IrExpression **values = context;
+    if (statement->kind == IR_CASE && statement->choice.low != NULL &&
+        statement->choice.high != NULL &&
+        !ir_equal(statement->choice.low, statement->choice.high)) {
+        const IrExpression *is_within =
+            ir_binary(IR_AND, ir_binary(IR_GREATER_EQUAL, values[0], statement->choice.low),
+                      ir_binary(IR_LESS_EQUAL, values[0], statement->choice.high));
+        values[1] = ir_select(is_within, statement->choice.low, values[1]);
+    }
+    return statement->kind != IR_SWITCH;
+}
+
+static void put_switch(Printer *printer, const IrStatement *statement) {
+    const IrExpression *given_and_folded[] = {statement->nested.value, statement->nested.value};
+    ir_visit_statements(statement->nested.body, fold_range, given_and_folded);
+    put(printer, "switch (");
+    put_value(printer, given_and_folded[1]);
+    put(printer, ") ");
+    put_block(printer, &statement->nested.body->block);
+}
+
 static void put_case(Printer *printer, const IrStatement *statement) {
     if (statement->choice.low == NULL) {
         put(printer, "default:;\n");
@@ -102,11 +126,6 @@ static void put_case(Printer *printer, const IrStatement *statement) {
     }
     put(printer, "case ");
     put_value(printer, statement->choice.low);
-    if (statement->choice.high != NULL &&
-        !ir_equal(statement->choice.low, statement->choice.high)) {
-        put(printer, " ... ");
-        put_value(printer, statement->choice.high);
-    }
     put(printer, ":;\n");
 }
 
@@ -139,10 +158,7 @@ void put_statement(Printer *printer, const IrStatement *statement) {
         put_block(printer, &statement->nested.body->block);
         break;
     case IR_SWITCH:
-        put(printer, "switch (");
-        put_value(printer, statement->nested.value);
-        put(printer, ") ");
-        put_block(printer, &statement->nested.body->block);
+        put_switch(printer, statement);
         break;
     case IR_CASE:
         put_case(printer, statement);

@@ -22,7 +22,8 @@ static const IrIntrinsic intrinsics[] = {
     FAMILY("lrint", 2), FAMILY("llrint", 2), FAMILY("lround", 4), FAMILY("llround", 4),
     FAMILY("fmod", 20), FAMILY("remainder", 20), FAMILY("nextafter", 10), FAMILY("ldexp", 10),
     FAMILY("scalbn", 10), FAMILY("scalbln", 10), FAMILY("ilogb", 10), FAMILY("logb", 10),
-    FAMILY("nan", 1), FAMILY("sqrt", 10), FAMILY("cbrt", 30), FAMILY("hypot", 30),
+    
+    SUPPLIED_FAMILY("nan", 1), FAMILY("sqrt", 10), FAMILY("cbrt", 30), FAMILY("hypot", 30),
     FAMILY("pow", 80), FAMILY("exp", 25), FAMILY("exp2", 25), FAMILY("exp10", 25),
     FAMILY("expm1", 25), FAMILY("log", 30), FAMILY("log2", 30), FAMILY("log10", 30),
     FAMILY("log1p", 30), FAMILY("sin", 30), FAMILY("cos", 30), FAMILY("tan", 40),

@@ -8,8 +8,8 @@
 #define GW_INLINE static __device__ __forceinline__
 #define GW_CONSTANT static __device__ const
 #define GW_LIBRARY(name) name
-#define GW_INFINITY __builtin_huge_val()
-#define GW_NAN __builtin_nan("")
+#define GW_INFINITY (1.0 / 0.0)
+#define GW_NAN (0.0 / 0.0)
 #else
 #include <gangway/interface.h>
 #define GW_INLINE static inline __attribute__((always_inline))
@@ -79,6 +79,9 @@ GW_INLINE void gw_write_bits(void *address, int first, int width, gw_u64 value) 
      : gw_isnormal(value) ? (normal)                                                               \
      : (value) == 0       ? (zero)                                                                 \
                           : (subnormal))
+#define gw_nan(tag) GW_NAN
+#define gw_nanf(tag) GW_NAN
+#define gw_nanl(tag) GW_NAN
 #define gw_popcountl gw_popcountll
 #define gw_clzl gw_clzll
 #define gw_ctzl gw_ctzll

@@ -17,10 +17,8 @@
     extern "C" __global__ void __launch_bounds__(threads) name(const Arguments gw_given)
 #define GW_ENTER(Arguments) const Arguments *gw_arguments = &gw_given
 
-extern "C" __device__ void __assertfail(const void *message, const void *file, unsigned line,
-                                        const void *function, size_t character_size);
-
-#define gw_fail(message, file, line, function) __assertfail(message, file, line, function, 1)
+#define gw_fail(message, file, line, function)                                                     \
+    __assertfail((const char *)(message), (const char *)(file), line, (const char *)(function), 1)
 #define gw_assertion gw_fail
 
 #define gw_fmax fmax
