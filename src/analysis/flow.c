@@ -8,6 +8,7 @@
 typedef struct {
     const IrVariable *variable;
     const IrStatement *source; /* the loop that makes the value; null if it is there at the start */
+    bool comes_round;          /* from an earlier run of the region */
     const Region *region;      /* null unless loops are taken to be long */
     IrVariableList changing;
     LIST(const IrLabel *) left_with_value;
@@ -184,7 +185,7 @@ static ScalarUse follow(Flow *flow, IrStatement *statement) {
     ir_visit_statements(statement, count_label, &rounds);
     flow->use.assumption = ir_boolean(true);
     while (rounds-- > 0) {
-        flow->use.is_certain = !pass(flow, statement, flow->source == NULL);
+        flow->use.is_certain = !pass(flow, statement, flow->source == NULL || flow->comes_round);
     }
     return flow->use;
 }
@@ -226,6 +227,9 @@ bool is_read_after(const Region *region, const IrStatement *loop, const IrVariab
 }
 
 bool is_live_after(const Region *region, const IrStatement *loop, const IrVariable *variable) {
-    const ScalarUse use = follow(&(Flow){.variable = variable, .source = loop}, region->body);
+    const bool is_kept =
+        variable->storage == IR_STORAGE_CAPTURED && ir_type_is_aggregate(variable->type);
+    const ScalarUse use =
+        follow(&(Flow){.variable = variable, .source = loop, .comes_round = is_kept}, region->body);
     return use.is_exposed || (!use.is_certain && outlives_region(region, variable));
 }

@@ -8,7 +8,7 @@
 /* How the construct stores to one scalar. */
 typedef struct {
     const IrVariable *variable;
-    const IrStatement *sole_loop;
+    const IrStatement *sole_loop; /* the one unmarked loop that may be spread over the gangs */
     const IrReduction *reduction;
     bool reduces_all_gangs;  /* an outermost loop does, and may be spread over the gangs */
     bool reduces_each_gang;  /* an outermost loop does, which each gang runs by itself */
@@ -72,7 +72,8 @@ static IrSharing pointer_sharing(const IrConstruct *construct, const IrVariable 
 static IrSharing scalar_sharing(const Region *region, const IrVariable *variable,
                                 VisibleClauses visible) {
     const IrConstruct *construct = region->construct;
-    Stores stores = {variable, .sole_loop = ir_sole_loop(construct->body)};
+    Stores stores = {
+        variable, .sole_loop = construct->gangs.count == 0 ? ir_sole_loop(construct->body) : NULL};
     ir_visit_statements(construct->body, note_store, &stores);
     const bool is_reduced = find_reduction_item(construct->reductions, variable) != NULL;
     if (construct->kind != IR_KERNELS && !visible.names_variable && !is_reduced &&
