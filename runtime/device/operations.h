@@ -1,0 +1,90 @@
+/* What the core asks of a kind of device. The CPU kinds share the host's memory and run work at
+ * once, so they have only the members up to `describe`.
+ *
+ * The core holds the device's lock during each call unless noted. Work given to one stream takes
+ * effect in order. An operation that cannot be done ends the program through device_failed. */
+#ifndef GANGWAY_DEVICE_OPERATIONS_H
+#define GANGWAY_DEVICE_OPERATIONS_H
+
+#include "core/public.h"
+
+typedef struct Device Device;
+typedef struct Stream Stream; /* each kind has its own meaning for the pointer */
+
+typedef struct {
+    char name[256];
+    char driver[64];
+    const char *vendor;
+    size_t memory;
+    uint32_t capability;
+    uint32_t processors;
+} Description;
+
+/* `height` rows of `width` bytes, `pitch` bytes apart on both sides. */
+typedef struct {
+    Address device, host;
+    size_t width, height, pitch;
+} Transfer;
+
+/* A word in mapped host memory that a stream's last kernel sets to the token as its last act. */
+typedef struct {
+    const volatile uint32_t *word; /* null if there is none */
+    uint32_t token;
+} Signal;
+
+typedef enum { MEMORY_DEVICE, MEMORY_MAPPED_HOST } MemoryKind;
+
+typedef struct {
+    GangwayTarget target;
+    const char *name;   /* in messages */
+    const char *option; /* that builds for it */
+    acc_device_t type;  /* as the program sees it */
+    bool waits_unlocked; /* `finish` may be called without the lock */
+
+    /* These two need no lock and no open device. With no devices, *reason says why. */
+    int (*count)(const char **reason);
+    void (*describe)(int number, Description *description);
+
+    void (*open)(Device *device);
+    void (*activate)(Device *device); /* for this thread's calls to the vendor's libraries */
+    size_t (*free_memory)(Device *device);
+    Address (*allocate)(Device *device, MemoryKind kind, size_t size); /* 0 if there is no room */
+    void (*release)(Device *device, MemoryKind kind, Address address, size_t size);
+
+    /* The bytes from here to the end of device memory that another library allocated, or 0. */
+    size_t (*foreign_bytes)(Device *device, Address address);
+
+    Stream *(*create_stream)(Device *device, bool is_synchronous);
+    void (*destroy_stream)(Device *device, Stream *stream);
+    void (*order)(Device *device, Stream *later, Stream *earlier);
+    bool (*test)(Device *device, Stream *stream);
+
+    /* Waits for the stream. Returns null, or the fault that its work met. */
+    const char *(*finish)(Device *device, Stream *stream, Signal signal);
+
+    /* An upload has read the host's bytes when it returns, unless it returns true: then it reads
+     * them in stream order. A download has written them when the stream has finished. */
+    bool (*upload)(Device *device, Stream *stream, const Transfer *transfer);
+    void (*download)(Device *device, Stream *stream, const Transfer *transfer);
+    void (*copy)(Device *device, Stream *stream, Address destination, Address source, size_t size);
+    void (*zero)(Device *device, Stream *stream, Address address, size_t size);
+
+    /* Marks memory as undefined. Null for a kind that leaves it as it is. */
+    void (*poison)(Device *device, Stream *stream, Address address, size_t size);
+
+    int64_t (*resident_blocks)(Device *device, GangwayKernel *kernel, int64_t threads);
+    void (*launch)(Device *device, Stream *stream, GangwayKernel *kernel, const GangwayShape *shape,
+                   const void *arguments, size_t size);
+
+    /* These two are called only while the device is idle. */
+    void (*bind)(Device *device, const GangwayModule *module, const GangwayGlobal *global,
+                 Address value);
+    void (*unload)(Device *device, const GangwayModule *module);
+} DeviceOperations;
+
+extern const DeviceOperations cuda_operations;
+extern const DeviceOperations emulated_operations;
+extern const DeviceOperations multicore_operations;
+extern const DeviceOperations host_operations;
+
+#endif

@@ -1,0 +1,88 @@
+/* Prints events in the form that scripts written for NVIDIA's compilers parse. The emulated GPU
+ * gives the same lines as a real one. */
+#include "profile/notify.h"
+
+#include "core/device.h"
+#include "core/settings.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef struct {
+    EventKind kind;
+    uint32_t bit; /* of NV_ACC_NOTIFY */
+    const char *title;
+} Line;
+
+static const Line lines[] = {
+    {EVENT_LAUNCH, 1, "launch"},
+    {EVENT_UPLOAD, 2, "upload CUDA data"},
+    {EVENT_DOWNLOAD, 2, "download CUDA data"},
+    {EVENT_REGION_BEGIN, 4, "Enter"},
+    {EVENT_REGION_END, 4, "Leave"},
+    {EVENT_WAIT, 8, "wait"},
+    {EVENT_CREATE, 16, "create CUDA data"},
+    {EVENT_DELETE, 16, "delete CUDA data"},
+};
+
+static const char *const construct_names[] = {
+    [GANGWAY_COMPUTE] = " compute region",
+    [GANGWAY_DATA] = " data region",
+    [GANGWAY_ENTER_DATA] = " enter data construct",
+    [GANGWAY_EXIT_DATA] = " exit data construct",
+    [GANGWAY_UPDATE] = " update construct",
+    [GANGWAY_HOST_DATA] = " host_data construct",
+    [GANGWAY_WAIT] = " wait construct",
+};
+
+static const char *subject_of(const Event *event) {
+    if (event->kind == EVENT_LAUNCH)
+        return event->device->shares_memory ? " CPU kernel" : " CUDA kernel";
+    if (event->kind == EVENT_REGION_BEGIN || event->kind == EVENT_REGION_END)
+        return construct_names[event->construct];
+    return "";
+}
+
+static void print_sizes(const char *name, const uint32_t sizes[3]) {
+    (void)fprintf(stderr, " %s=%" PRIu32, name, sizes[0]);
+    if (sizes[1] > 1 || sizes[2] > 1)
+        (void)fprintf(stderr, "x%" PRIu32, sizes[1]);
+    if (sizes[2] > 1)
+        (void)fprintf(stderr, "x%" PRIu32, sizes[2]);
+}
+
+static void print_shape(const GangwayShape *shape) {
+    (void)fprintf(stderr, " num_gangs=%" PRIu64 " num_workers=%" PRIu32 " vector_length=%" PRIu32,
+                  (uint64_t)shape->grid[0] * shape->grid[1] * shape->grid[2], shape->workers,
+                  shape->vector_length);
+    print_sizes("grid", shape->grid);
+    print_sizes("block", shape->block);
+}
+
+static void print_event(const Event *event) {
+    const Line *line = lines;
+    while (line->kind != event->kind)
+        line++;
+    const GangwaySource source = event->source ? *event->source : (GangwaySource){0};
+    flockfile(stderr);
+    (void)fprintf(stderr, "%s%s  file=%s function=%s line=%d device=%d", line->title,
+                  subject_of(event), source.file ? source.file : "-",
+                  source.function ? source.function : "-", source.line, event->device->number);
+    if (event->queue >= 0)
+        (void)fprintf(stderr, " queue=%" PRId64, event->queue);
+    if (event->shape)
+        print_shape(event->shape);
+    if (event->bytes)
+        (void)fprintf(stderr, " variable=%s bytes=%zu", event->variable ? event->variable : "-",
+                      event->bytes);
+    (void)fputc('\n', stderr);
+    funlockfile(stderr);
+}
+
+Listener *notify_listener(void) {
+    static Listener listener = {.receive = print_event};
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        if (settings()->notify & lines[i].bit)
+            listener.kinds |= lines[i].kind;
+    return &listener;
+}
