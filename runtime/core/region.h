@@ -1,0 +1,33 @@
+/* The runtime's part of a GangwayRegion. API routines use regions too, so that they and the
+ * directives share one implementation. */
+#ifndef GANGWAY_CORE_REGION_H
+#define GANGWAY_CORE_REGION_H
+
+#include "core/device.h"
+
+typedef struct __attribute__((may_alias)) {
+    Device *device; /* open */
+    Queue *queue;   /* null if the device shares the host's memory */
+    GangwayConstruct construct;
+    uint32_t flags;    /* a set of GangwayRegionFlag */
+    bool touches_host; /* queued work reads or writes host memory, so its wait cannot be skipped */
+    Block *scratch;    /* for the next launch, listed through `next` */
+} Region;
+
+_Static_assert(sizeof(Region) <= sizeof(((GangwayRegion *)0)->runtime), "a region has no room");
+
+static inline Region *region_of(GangwayRegion *region) {
+    return (Region *)region->runtime;
+}
+
+/* gangway_begin, on this device instead of the thread's current one. */
+void region_begin_on(GangwayRegion *region, Device *device, const GangwaySource *source,
+                     GangwayConstruct construct, uint32_t flags, int64_t async);
+
+/* The calling thread's current device, opened. */
+Device *current_device(const GangwaySource *caller);
+
+/* The device with this number among those of the current type, opened. Fails if there is none. */
+Device *numbered_device(const GangwaySource *caller, int64_t number);
+
+#endif
