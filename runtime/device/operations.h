@@ -26,12 +26,6 @@ typedef struct {
     size_t width, height, pitch;
 } Transfer;
 
-/* A word in mapped host memory that a stream's last kernel sets to the token as its last act. */
-typedef struct {
-    const volatile uint32_t *word; /* null if there is none */
-    uint32_t token;
-} Signal;
-
 typedef enum { MEMORY_DEVICE, MEMORY_MAPPED_HOST } MemoryKind;
 
 typedef struct {
@@ -60,7 +54,7 @@ typedef struct {
     bool (*test)(Device *device, Stream *stream);
 
     /* Waits for the stream. Returns null, or the fault that its work met. */
-    const char *(*finish)(Device *device, Stream *stream, Signal signal);
+    const char *(*finish)(Device *device, Stream *stream);
 
     /* An upload has read the host's bytes when it returns, unless it returns true: then it reads
      * them in stream order. A download has written them when the stream has finished. */
