@@ -30,9 +30,9 @@ typedef enum { MEMORY_DEVICE, MEMORY_MAPPED_HOST } MemoryKind;
 
 typedef struct {
     GangwayTarget target;
-    const char *name;   /* in messages */
-    const char *option; /* that builds for it */
-    acc_device_t type;  /* as the program sees it */
+    const char *name;    /* in messages */
+    const char *option;  /* that builds for it */
+    acc_device_t type;   /* as the program sees it */
     bool waits_unlocked; /* `finish` may be called without the lock */
 
     /* These two need no lock and no open device. With no devices, *reason says why. */
