@@ -2,8 +2,6 @@
 #include "core/device.h"
 
 #include "core/failure.h"
-#include "core/module.h"
-#include "core/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -114,6 +112,7 @@ void device_shut_down(Device *device, const GangwaySource *caller) {
         pool_clear(&device->memory);
         pool_clear(&device->mapped);
         device->declared = 0;
+        device->bound_modules = 0;
         device->is_open = false;
     }
     device_unlock(device);

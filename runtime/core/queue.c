@@ -135,23 +135,14 @@ static void complete(Mark mark) {
     deliver_writes(queue->device);
 }
 
-/* Only a wait in the driver flushes what kernels print, or covers the program's own work. */
-static Signal usable_signal(const Queue *queue) {
-    if (!queue->signal || queue->signal_serial != queue->submitted || queue->prints ||
-        queue->is_exposed)
-        return (Signal){0};
-    return (Signal){pointer_to(queue->signal->address), queue->signal_token};
-}
-
 static Mark block_on(Queue *queue, bool may_unlock) {
     Device *device = queue->device;
     const GangwaySource *caller = device->caller;
     const Mark mark = queue_mark(queue);
-    const Signal signal = usable_signal(queue);
     Stream *stream = queue->stream;
     if (may_unlock)
         device_unlock(device);
-    const char *fault = device->operations->finish(device, stream, signal);
+    const char *fault = device->operations->finish(device, stream);
     if (may_unlock)
         device_lock(device, caller);
     if (fault)
@@ -190,6 +181,7 @@ void queues_finish(Device *device) {
 bool queue_test(Queue *queue) {
     if (queue_is_busy(queue) && !queue->device->operations->test(queue->device, queue->stream))
         return false;
+    /* Only a wait flushes what kernels print. */
     if (queue->prints)
         queue_finish(queue);
     complete(queue_mark(queue));

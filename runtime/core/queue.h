@@ -38,9 +38,7 @@ struct Queue {
     const GangwayKernel *suspects[SUSPECT_LIMIT]; /* distinct kernels not known to be done */
     size_t suspect_count;
 
-    Block *counters, *signal; /* made on first use */
-    uint32_t last_token, signal_token;
-    uint64_t signal_serial; /* of the launch that will store signal_token */
+    Block *counters; /* made on first use */
 };
 
 /* Host memory that will change: by a download, or from a result when its launch is done. */

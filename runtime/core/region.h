@@ -12,6 +12,9 @@ typedef struct __attribute__((may_alias)) {
     uint32_t flags;    /* a set of GangwayRegionFlag */
     bool touches_host; /* queued work reads or writes host memory, so its wait cannot be skipped */
     Block *scratch;    /* for the next launch, listed through `next` */
+    struct HostBlock *host_scratch; /* the same, on a device that shares the host's memory */
+    uint32_t counters_taken;        /* of the queue's, for the next launch */
+    bool has_results;               /* that the next launch makes */
 } Region;
 
 _Static_assert(sizeof(Region) <= sizeof(((GangwayRegion *)0)->runtime), "a region has no room");
@@ -23,6 +26,13 @@ static inline Region *region_of(GangwayRegion *region) {
 /* gangway_begin, on this device instead of the thread's current one. */
 void region_begin_on(GangwayRegion *region, Device *device, const GangwaySource *source,
                      GangwayConstruct construct, uint32_t flags, int64_t async);
+
+/* An async argument as a queue number, or GANGWAY_ASYNC_SYNC. Fails if it is not valid. */
+int64_t queue_number_of(const GangwaySource *caller, int64_t async);
+
+/* The calling thread's default queue. Setting it takes any async argument. */
+int64_t default_queue(void);
+void set_default_queue(const GangwaySource *caller, int64_t async);
 
 /* The calling thread's current device, opened. */
 Device *current_device(const GangwaySource *caller);

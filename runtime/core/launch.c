@@ -1,0 +1,101 @@
+/* Starts kernels: on a GPU's queue, or as gangs on OpenMP's threads. */
+#include "core/module.h"
+#include "core/scratch.h"
+#include "core/settings.h"
+#include "memory/hooks.h"
+#include "profile/event.h"
+
+#include <omp.h>
+
+static void emit_launch(const Region *state, const GangwayKernel *kernel,
+                        const GangwayShape *shape) {
+    event_emit(&(Event){.kind = EVENT_LAUNCH,
+                        .source = &kernel->source,
+                        .device = state->device,
+                        .queue = state->queue ? state->queue->number : GANGWAY_ASYNC_SYNC,
+                        .shape = shape});
+}
+
+/* ---- On GPUs ---- */
+
+int64_t gangway_resident_blocks(GangwayRegion *region, GangwayKernel *kernel, int64_t threads) {
+    Device *device = region_of(region)->device;
+    if (device->shares_memory)
+        return region->cores;
+    device_lock(device, &kernel->source);
+    const int64_t blocks = device->operations->resident_blocks(device, kernel, threads);
+    device_unlock(device);
+    return blocks;
+}
+
+static void submit_kernel(Region *state, GangwayKernel *kernel, const GangwayShape *shape,
+                          const void *arguments, size_t size) {
+    Device *device = state->device;
+    if (!modules_are_bound(device))
+        modules_bind(device);
+    data_note_launch(device, kernel->flags);
+    if (event_is_wanted(EVENT_LAUNCH))
+        emit_launch(state, kernel, shape);
+    if (kernel->flags & GANGWAY_KERNEL_PRINTS)
+        state->touches_host = true;
+    queue_note_kernel(state->queue, kernel);
+    device->operations->launch(device, queue_submit(state->queue), kernel, shape, arguments, size);
+}
+
+void gangway_launch(GangwayRegion *region, GangwayKernel *kernel, const GangwayShape *shape,
+                    const void *arguments, size_t size) {
+    Region *state = region_of(region);
+    device_lock(state->device, &kernel->source);
+    if (shape->grid[0] && shape->grid[1] && shape->grid[2])
+        submit_kernel(state, kernel, shape, arguments, size);
+    scratch_release(state);
+    if (settings()->is_synchronous)
+        queue_finish(state->queue);
+    device_unlock(state->device);
+}
+
+/* ---- On CPUs ---- */
+
+static void run_share(GangwayCpuEntry *entry, const void *arguments, int64_t gangs, int64_t thread,
+                      int64_t threads) {
+    const int64_t share = gangs / threads;
+    const int64_t rest = gangs % threads;
+    const int64_t first = thread * share + (thread < rest ? thread : rest);
+    const int64_t end = first + share + (thread < rest);
+    for (int64_t gang = first; gang < end; gang++)
+        entry(arguments, gang, gangs);
+}
+
+/* Inside the program's own parallel region, the cores are taken unless it allows nesting. The team
+ * has its full size even for few gangs, since libgomp ends the threads that a team leaves out. */
+static int team_size(const GangwayRegion *region, int64_t gangs) {
+    if (gangs <= 1 || region->cores == 1 || omp_get_active_level() >= omp_get_max_active_levels())
+        return 1;
+    return region->cores;
+}
+
+static void emit_cpu_launch(const Region *state, const GangwayKernel *kernel, int64_t gangs,
+                            int threads) {
+    const GangwayShape shape = {.grid = {gangs > UINT32_MAX ? UINT32_MAX : (uint32_t)gangs, 1, 1},
+                                .block = {(uint32_t)(gangs < threads ? gangs : threads), 1, 1},
+                                .workers = 1,
+                                .vector_length = 1};
+    emit_launch(state, kernel, &shape);
+}
+
+void gangway_launch_cpu(GangwayRegion *region, GangwayKernel *kernel, GangwayCpuEntry *entry,
+                        int64_t gangs, const void *arguments) {
+    Region *state = region_of(region);
+    const int threads = team_size(region, gangs);
+    if (event_is_wanted(EVENT_LAUNCH) && gangs > 0)
+        emit_cpu_launch(state, kernel, gangs, threads);
+    if (threads == 1) {
+        for (int64_t gang = 0; gang < gangs; gang++)
+            entry(arguments, gang, gangs);
+    } else {
+#pragma omp parallel num_threads(threads)
+        run_share(entry, arguments, gangs, omp_get_thread_num(), omp_get_num_threads());
+    }
+    if (state->host_scratch)
+        scratch_release_host(state);
+}

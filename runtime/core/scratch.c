@@ -1,0 +1,186 @@
+/* Memory for one launch: scratch, counters and results. A GPU's comes from its pools. A CPU's comes
+ * from blocks that each host thread keeps, so that a repeated launch allocates nothing. */
+#include "core/scratch.h"
+
+#include "core/failure.h"
+#include "memory/hooks.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ALIGNMENT = 256, QUEUE_COUNTERS = 64, LARGEST_KEPT_BLOCK = 256 << 20 };
+
+typedef struct HostBlock {
+    struct HostBlock *next;
+    size_t size;
+    _Alignas(ALIGNMENT) unsigned char bytes[];
+} HostBlock;
+
+/* ---- On CPUs ---- */
+
+static THREAD_LOCAL HostBlock *idle_blocks;
+static pthread_key_t thread_exit;
+
+static void free_idle_blocks(void *unused) {
+    (void)unused;
+    while (idle_blocks) {
+        HostBlock *block = idle_blocks;
+        idle_blocks = block->next;
+        free(block);
+    }
+}
+
+static void watch_thread_exits(void) {
+    if (pthread_key_create(&thread_exit, free_idle_blocks) != 0)
+        fail(NULL, "the process has no thread-specific key left");
+}
+
+static HostBlock *create_host_block(const GangwaySource *source, const char *name, size_t size) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_thread_exits);
+    size = round_up(size, ALIGNMENT);
+    HostBlock *block = aligned_alloc(ALIGNMENT, sizeof *block + size);
+    if (!block || pthread_setspecific(thread_exit, &idle_blocks) != 0)
+        fail(source, "out of host memory: cannot allocate %zu bytes for %s", size, name);
+    block->size = size;
+    return block;
+}
+
+static void *take_host_block(GangwayRegion *region, const char *name, size_t size) {
+    HostBlock *block = idle_blocks;
+    if (block)
+        idle_blocks = block->next;
+    if (!block || block->size < size) {
+        free(block);
+        block = create_host_block(region->source, name, size);
+    }
+    Region *state = region_of(region);
+    block->next = state->host_scratch;
+    state->host_scratch = block;
+    return block->bytes;
+}
+
+/* The two lists are stacks, so the same requests meet the same blocks next time. */
+void scratch_release_host(Region *state) {
+    while (state->host_scratch) {
+        HostBlock *block = state->host_scratch;
+        state->host_scratch = block->next;
+        if (block->size > LARGEST_KEPT_BLOCK) {
+            free(block);
+        } else {
+            block->next = idle_blocks;
+            idle_blocks = block;
+        }
+    }
+}
+
+/* ---- On GPUs ---- */
+
+static Address take_device_block(Region *state, const char *name, size_t size) {
+    Block *block = pool_allocate(&state->device->memory, size ? size : 1, state->queue, name);
+    block->next = state->scratch;
+    state->scratch = block;
+    return block->address;
+}
+
+void scratch_release(Region *state) {
+    while (state->scratch) {
+        Block *block = state->scratch;
+        state->scratch = block->next;
+        pool_release(&state->device->memory, block, state->queue);
+    }
+    if (state->has_results)
+        queue_claim_results(state->queue, state);
+    state->has_results = false;
+    state->counters_taken = 0;
+}
+
+/* A queue's launches run one after another and leave their counters zero, so they share them. */
+static Address take_device_counter(Region *state) {
+    Device *device = state->device;
+    Queue *queue = state->queue;
+    if (state->counters_taken == QUEUE_COUNTERS) {
+        const Address counter = take_device_block(state, "a counter", sizeof(uint32_t));
+        device->operations->zero(device, queue_submit(queue), counter, sizeof(uint32_t));
+        return counter;
+    }
+    if (!queue->counters) {
+        const size_t size = QUEUE_COUNTERS * sizeof(uint32_t);
+        queue->counters = pool_allocate(&device->memory, size, queue, "counters");
+        device->operations->zero(device, queue_submit(queue), queue->counters->address, size);
+    }
+    return queue->counters->address + sizeof(uint32_t) * state->counters_taken++;
+}
+
+/* ---- The interface ---- */
+
+/* With no host bytes, the contents are undefined. */
+static void *take_scratch(GangwayRegion *region, const char *name, const void *host, int64_t size) {
+    if (size < 0)
+        fail(region->source, "the size of %s is negative or too large: %" PRId64 " bytes", name,
+             size);
+    Region *state = region_of(region);
+    Device *device = state->device;
+    if (!state->queue) {
+        void *bytes = take_host_block(region, name, (size_t)size);
+        return host ? memcpy(bytes, host, (size_t)size) : bytes;
+    }
+    device_lock(device, region->source);
+    const Address address = take_device_block(state, name, (size_t)size);
+    if (size > 0 && host)
+        upload_snapshot(state->queue, address, host, (size_t)size, name);
+    else if (size > 0 && device->operations->poison)
+        device->operations->poison(device, queue_submit(state->queue), address, (size_t)size);
+    device_unlock(device);
+    return pointer_to(address);
+}
+
+void *gangway_scratch(GangwayRegion *region, const char *name, int64_t size) {
+    return take_scratch(region, name, NULL, size);
+}
+
+void *gangway_scratch_copy(GangwayRegion *region, const char *name, const void *host,
+                           int64_t size) {
+    if (!host && size > 0)
+        fail(region->source, "%s is a null pointer, so its %" PRId64 " bytes cannot be copied",
+             name, size);
+    return take_scratch(region, name, host, size);
+}
+
+uint32_t *gangway_counter(GangwayRegion *region) {
+    Region *state = region_of(region);
+    if (!state->queue) {
+        uint32_t *counter = take_host_block(region, "a counter", sizeof *counter);
+        *counter = 0;
+        return counter;
+    }
+    device_lock(state->device, region->source);
+    const Address counter = take_device_counter(state);
+    device_unlock(state->device);
+    return pointer_to(counter);
+}
+
+void *gangway_result(GangwayRegion *region, void *destination, size_t size) {
+    Region *state = region_of(region);
+    if (!state->queue)
+        return destination;
+    state->has_results = true;
+    state->touches_host = true;
+    device_lock(state->device, region->source);
+    void *result = queue_result(state->queue, state, address_of(destination), size);
+    device_unlock(state->device);
+    return result;
+}
+
+void gangway_collect(GangwayRegion *region) {
+    Region *state = region_of(region);
+    if (!state->queue)
+        return;
+    device_lock(state->device, region->source);
+    if (state->has_results)
+        queue_claim_results(state->queue, state);
+    state->has_results = false;
+    queue_wait(state->queue);
+    device_unlock(state->device);
+}
