@@ -1,0 +1,39 @@
+/* What the runtime keeps for an open CUDA device, and the operations that have their own files. */
+#ifndef GANGWAY_DEVICE_CUDA_STATE_H
+#define GANGWAY_DEVICE_CUDA_STATE_H
+
+#include "core/device.h"
+#include "device/cuda_driver.h"
+
+typedef struct {
+    int handle;
+    CudaContext *context;
+    CudaEvent *ordering; /* a wait takes the event's state at once, so one serves for all */
+    struct LoadedImage *images;
+    struct SlotValue *slots;
+    uint32_t provided_for; /* the kernel flags whose limits have been set */
+    struct Staging *staging;
+} Card;
+
+/* Makes the device's context current. The program's own CUDA calls may change the context at any
+ * time, so it is asked for, which only reads a thread-local variable. An error here comes back from
+ * the caller's next call as well. */
+static inline Card *cuda_enter(Device *device) {
+    Card *card = device->state;
+    CudaContext *current = NULL;
+    if (gangway_cuda.get_context(&current) != CUDA_SUCCESS || current != card->context)
+        (void)gangway_cuda.set_context(card->context);
+    return card;
+}
+
+bool cuda_upload(Device *device, Stream *stream, const Transfer *transfer);
+void cuda_download(Device *device, Stream *stream, const Transfer *transfer);
+
+int64_t cuda_resident_blocks(Device *device, GangwayKernel *kernel, int64_t threads);
+void cuda_launch(Device *device, Stream *stream, GangwayKernel *kernel, const GangwayShape *shape,
+                 const void *arguments, size_t size);
+void cuda_bind(Device *device, const GangwayModule *module, const GangwayGlobal *global,
+               Address value);
+void cuda_unload(Device *device, const GangwayModule *module);
+
+#endif
