@@ -8,11 +8,11 @@
 #include <string.h>
 #include <unistd.h>
 
-static atomic_bool some_thread_fails;
+static atomic_uint failing_threads;
 static THREAD_LOCAL bool this_thread_fails;
 
 bool is_failing(void) {
-    return atomic_load_explicit(&some_thread_fails, memory_order_relaxed);
+    return failing_threads > 0;
 }
 
 void stop_if_failing(void) {
@@ -32,7 +32,7 @@ static void print_place(const GangwaySource *source) {
 void fail(const GangwaySource *source, const char *format, ...) {
     stop_if_failing();
     /* The first thread to fail speaks for the program and ends it. */
-    if (atomic_exchange(&some_thread_fails, true))
+    if (failing_threads++ > 0)
         for (;;)
             pause();
     this_thread_fails = true;

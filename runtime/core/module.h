@@ -24,8 +24,7 @@ const char *module_lacking(GangwayTarget target);
 void modules_bind(Device *device);
 
 static inline bool modules_are_bound(const Device *device) {
-    return device->bound_table == device->table.version &&
-           device->bound_modules == atomic_load_explicit(&modules_version, memory_order_relaxed);
+    return device->bound_table == device->table.version && device->bound_modules == modules_version;
 }
 
 #endif

@@ -19,16 +19,20 @@ void queues_open(Device *device) {
                                          .owns_stream = true};
 }
 
+static void close_queue(Queue *queue) {
+    if (queue->owns_stream)
+        queue->device->operations->destroy_stream(queue->device, queue->stream);
+    free(queue->predecessors);
+}
+
 void queues_close(Device *device) {
     QueueSet *set = &device->queues;
-    for (Queue *queue = &set->synchronous, *next = NULL; queue; queue = next) {
+    for (Queue *queue = set->synchronous.next, *next = NULL; queue; queue = next) {
         next = queue->next;
-        if (queue->owns_stream)
-            device->operations->destroy_stream(device, queue->stream);
-        free(queue->predecessors);
-        if (queue != &set->synchronous)
-            free(queue);
+        close_queue(queue);
+        free(queue);
     }
+    close_queue(&set->synchronous);
     free(set->writes);
     *set = (QueueSet){0};
 }
@@ -40,6 +44,8 @@ Queue *queue_find(Device *device, int64_t number) {
 }
 
 Queue *queue_get(Device *device, int64_t number) {
+    if (number == GANGWAY_ASYNC_SYNC)
+        return &device->queues.synchronous;
     Queue *queue = queue_find(device, number);
     if (queue)
         return queue;

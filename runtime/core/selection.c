@@ -116,7 +116,7 @@ static Choice *thread_choice(void) {
 }
 
 static bool thread_device_is_valid(void) {
-    return thread.modules_version == atomic_load_explicit(&modules_version, memory_order_relaxed);
+    return thread.modules_version == modules_version;
 }
 
 static const DeviceOperations *current_kind(void) {
@@ -164,14 +164,14 @@ static int required_count(const GangwaySource *caller, const DeviceOperations *k
     const char *file = module_lacking(kind->target);
     if (file)
         fail(caller,
-             "cannot run on the %s device: %s was not compiled for it\n  compile every file with "
+             "cannot run on the %s: %s was not compiled for it\n  compile every file with "
              "%s, or choose another device with ACC_DEVICE_TYPE",
              kind->name, file, kind->option);
     const char *reason = "none was found";
     const int count = kind->count(&reason);
     if (count == 0)
         fail(caller,
-             "no %s device is available: %s\n  to run on CPU cores, compile with "
+             "no %s is available: %s\n  to run on CPU cores, compile with "
              "-acc=gpu,multicore,host and ask for no GPU in ACC_DEVICE_TYPE or in the program",
              kind->name, reason);
     return count;
@@ -191,8 +191,8 @@ const DeviceOperations *required_kind(const GangwaySource *caller, acc_device_t 
 Device *required_device(const GangwaySource *caller, const DeviceOperations *kind, int64_t number) {
     const int count = required_count(caller, kind);
     if (number < 0 || number >= count)
-        fail(caller, "there is no %s device number %" PRId64 "%s; the numbers are 0 to %d",
-             kind->name, number,
+        fail(caller, "there is no %s number %" PRId64 "%s; the numbers are 0 to %d", kind->name,
+             number,
              number > 0 && (uint64_t)number == settings()->device_number ? " (ACC_DEVICE_NUM)" : "",
              count - 1);
     start_events();
