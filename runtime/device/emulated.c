@@ -23,7 +23,7 @@ enum {
     ARGUMENT_LIMIT = 32764,
 };
 
-typedef enum { WORK_COPY, WORK_FILL, WORK_LAUNCH, WORK_WAIT } WorkKind;
+typedef enum { WORK_COPY, WORK_DOWNLOAD, WORK_FILL, WORK_LAUNCH, WORK_WAIT } WorkKind;
 
 typedef struct Work {
     struct Work *next;
@@ -123,6 +123,9 @@ static void advance(Device *device, Stream *stream, uint64_t serial);
 static void perform(Device *device, const Work *work) {
     switch (work->kind) {
     case WORK_COPY:
+    case WORK_DOWNLOAD:
+        if (work->kind == WORK_DOWNLOAD && device->is_abandoned)
+            break;
         for (size_t row = 0; row < work->copy.height; row++)
             memmove(pointer_to(work->copy.destination + row * work->copy.pitch),
                     pointer_to(work->copy.source + row * work->copy.pitch), work->copy.width);
@@ -231,10 +234,12 @@ static Stream *create_stream(Device *device, bool is_synchronous) {
 static void destroy_stream(Device *device, Stream *stream) {
     Emulator *emulator = device->state;
     finish_all(device);
-    Stream **link = &emulator->streams;
-    while (*link != stream)
-        link = &(*link)->next;
-    *link = stream->next;
+    for (Stream **link = &emulator->streams; *link; link = &(*link)->next) {
+        if (*link == stream) {
+            *link = stream->next;
+            break;
+        }
+    }
     free(stream);
 }
 
@@ -243,26 +248,27 @@ static void order(Device *device, Stream *later, Stream *earlier) {
         submit(device, later, &(Work){.kind = WORK_WAIT, .wait = {earlier, earlier->submitted}});
 }
 
-static void submit_rows(Device *device, Stream *stream, Address destination, Address source,
-                        const Transfer *rows) {
+static void submit_rows(Device *device, Stream *stream, WorkKind kind, Address destination,
+                        Address source, const Transfer *rows) {
     submit(device, stream,
-           &(Work){.kind = WORK_COPY,
+           &(Work){.kind = kind,
                    .copy = {destination, source, rows->width, rows->height, rows->pitch}});
 }
 
 static bool upload(Device *device, Stream *stream, const Transfer *transfer) {
-    submit_rows(device, stream, transfer->device, transfer->host, transfer);
+    submit_rows(device, stream, WORK_COPY, transfer->device, transfer->host, transfer);
     if (stream->is_synchronous)
         finish(device, stream);
     return !stream->is_synchronous;
 }
 
 static void download(Device *device, Stream *stream, const Transfer *transfer) {
-    submit_rows(device, stream, transfer->host, transfer->device, transfer);
+    submit_rows(device, stream, WORK_DOWNLOAD, transfer->host, transfer->device, transfer);
 }
 
 static void copy(Device *device, Stream *stream, Address destination, Address source, size_t size) {
-    submit_rows(device, stream, destination, source, &(Transfer){.width = size, .height = 1});
+    submit_rows(device, stream, WORK_COPY, destination, source,
+                &(Transfer){.width = size, .height = 1});
 }
 
 static void zero(Device *device, Stream *stream, Address address, size_t size) {
