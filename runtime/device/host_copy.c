@@ -5,7 +5,6 @@
 #include <omp.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <string.h>
 
 enum { TEAM_LIMIT = 8, SLICE_SIZE = 128 << 10, SMALLEST_SHARED_COPY = 4 * SLICE_SIZE };
@@ -19,7 +18,7 @@ static pthread_cond_t work_arrived = PTHREAD_COND_INITIALIZER;
 
 /* Whoever has claimed a slice may read `job`: it changes only once all slices are finished. */
 static RowCopy job;
-static atomic_size_t unclaimed, unfinished;
+static _Atomic ptrdiff_t unclaimed, unfinished; /* `unclaimed` goes below zero once all are taken */
 
 static void relax(void) {
 #ifdef __x86_64__
@@ -40,10 +39,8 @@ static void copy_part(const RowCopy *rows, size_t first, size_t size) {
 }
 
 static void copy_slices(void) {
-    for (size_t left = unclaimed; left > 0; left = unclaimed) {
-        if (!atomic_compare_exchange_weak(&unclaimed, &left, left - 1))
-            continue;
-        const size_t first = (left - 1) * SLICE_SIZE;
+    for (ptrdiff_t slice = --unclaimed; slice >= 0; slice = --unclaimed) {
+        const size_t first = (size_t)slice * SLICE_SIZE;
         copy_part(&job, first, smaller_size(SLICE_SIZE, job.width * job.height - first));
         unfinished--;
     }
@@ -57,7 +54,7 @@ static void await_work(void) {
         relax();
     }
     pthread_mutex_lock(&sleep_lock);
-    while (unclaimed == 0)
+    while (unclaimed <= 0)
         pthread_cond_wait(&work_arrived, &sleep_lock);
     pthread_mutex_unlock(&sleep_lock);
 }
@@ -98,7 +95,7 @@ void host_copy(const RowCopy *rows) {
     }
     pthread_once(&once, start_team);
     pthread_mutex_lock(&team_lock);
-    const size_t slices = (size + SLICE_SIZE - 1) / SLICE_SIZE;
+    const ptrdiff_t slices = (ptrdiff_t)((size + SLICE_SIZE - 1) / SLICE_SIZE);
     job = *rows;
     unfinished = slices;
     pthread_mutex_lock(&sleep_lock);
