@@ -27,7 +27,6 @@ struct Device {
     QueueSet queues;
     Pool memory, mapped;
     PresentTable table;
-    struct PeekLine *peek_lines;
     atomic_uint_fast64_t declared;       /* the last declaration that is present here */
     uint64_t bound_table, bound_modules; /* the versions at which globals were last bound */
     Tree bindings;

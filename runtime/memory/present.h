@@ -1,12 +1,144 @@
-/* The present table: which host ranges have a copy on a device. All calls expect its lock. */
+/* The present table: which host ranges have a copy on a device. All calls expect its lock.
+ * No two mappings overlap on the host. Several may lie in one block, at their host distances. */
 #ifndef GANGWAY_MEMORY_PRESENT_H
 #define GANGWAY_MEMORY_PRESENT_H
 
 #include "memory/pool.h"
 
+typedef struct Mapping Mapping;
+
+/* A pointer through which a thread named a mapping, and which need not point into it. Where one
+ * pointer has named several, the thread's latest choice counts. */
+typedef struct Base {
+    Node node; /* keyed by the pointer, then by rank: the latest comes first */
+    Mapping *mapping;
+    const void *thread;
+    size_t holds; /* constructs that are open */
+    struct Base *next;
+} Base;
+
+/* A pointer whose device copy holds a device address. */
 typedef struct {
-    uint64_t version; /* changes whenever a mapping comes or goes */
+    Node node; /* keyed by the pointer's own host address */
+    uint64_t count;
+    Address host_value, device_value;
+} Attachment;
+
+struct Mapping {
+    Node by_host, by_device;
+    Address host, device;
+    size_t size;
+    uint64_t structured, dynamic;
+    Base base; /* heads a list */
+    Tree attachments;
+    Block *block; /* null if another library owns the memory */
+    const char *name;
+    GangwaySource source;
+
+    bool is_mapped_by_program; /* only acc_unmap_data ends it */
+    bool is_target;            /* of an attachment, now or earlier */
+    bool is_reachable;         /* by a kernel that is not told of it */
+    bool is_exposed;           /* other libraries may write it at any time */
+    bool is_leaving;
+
+    /* Launches are numbered from 1. The two copies were last equal after launch `agreed_at`. */
+    uint64_t written_at, agreed_at;
+    uint64_t stamp; /* new after each change that the runtime makes to the device's copy */
+    Queue *last_user, *last_writer;
+    unsigned char *original; /* what was copied in, if only changed bytes may be copied out */
+};
+
+enum { PEEK_LINE_SIZE = 64, PEEK_LINE_COUNT = 251, CHECKED_ROWS_COUNT = 127 };
+
+/* Device bytes that the host has read. */
+typedef struct {
+    Address host;
+    uint64_t stamp, launches;
+    unsigned char bytes[PEEK_LINE_SIZE];
+} PeekedLine;
+
+/* An indirect section whose rows were all found present and attached. */
+typedef struct {
+    uint64_t digest, link_version;
+} CheckedRows;
+
+typedef struct {
+    uint64_t version;      /* changes whenever a mapping comes or goes */
+    uint64_t link_version; /* changes whenever an attachment or its target does */
+    uint64_t generation;   /* changes when the table is cleared */
+    uint64_t clock;        /* for stamps and ranks */
+    Tree by_host, by_device, bases;
+
+    uint64_t launches, wild_launch; /* the last of all, and the last that may write anywhere */
+
+    struct Piece *pieces; /* of the directive in hand; kept so that a directive allocates nothing */
+    size_t piece_count, piece_capacity;
+
+    PeekedLine lines[PEEK_LINE_COUNT];
+    CheckedRows checked_rows[CHECKED_ROWS_COUNT];
 } PresentTable;
+
+static inline Address mapping_end(const Mapping *mapping) {
+    return mapping->host + mapping->size;
+}
+
+static inline bool mapping_holds(const Mapping *mapping, Address start, Address end) {
+    return mapping->host <= start && end <= mapping_end(mapping);
+}
+
+/* These two also serve for addresses outside the mapping. */
+static inline Address mapping_to_device(const Mapping *mapping, Address host) {
+    return host - mapping->host + mapping->device;
+}
+
+static inline Address mapping_to_host(const Mapping *mapping, Address device) {
+    return device - mapping->device + mapping->host;
+}
+
+/* The mapping that holds all of these bytes, or null. */
+static inline Mapping *present_holding(const PresentTable *table, Address host, size_t size) {
+    Mapping *mapping = OWNER_OF(tree_floor(&table->by_host, host), Mapping, by_host);
+    return mapping && mapping_holds(mapping, host, host + size) ? mapping : NULL;
+}
+
+/* The first mapping that has a byte in the range, or null. */
+Mapping *present_overlapping(const PresentTable *table, Address start, Address end);
+
+/* The mapping that holds this device address, or null. */
+Mapping *present_at_device(const PresentTable *table, Address device);
+
+/* The mapping that a pointer leads to (see gangway_translate), or null. */
+Mapping *present_through(const PresentTable *table, Address host);
+
+/* Adds a mapping like the model, whose addresses, size, block, name and source count. */
+Mapping *present_add(PresentTable *table, const Mapping *model, Address base);
+
+/* Frees the mapping, but not its block. */
+void present_remove(PresentTable *table, Mapping *mapping);
+
+/* Makes the pointer lead to this mapping, and says whether it may have led to another. With
+ * `holds`, the choice is undone by the matching present_drop_base. */
+bool present_choose_base(PresentTable *table, Mapping *mapping, Address base, bool holds);
+void present_drop_base(PresentTable *table, Mapping *mapping, Address base);
+
+/* The runtime changes the device's copy, in this queue's order. */
+static inline void present_note_change(PresentTable *table, Mapping *mapping, Queue *queue) {
+    mapping->stamp = ++table->clock;
+    mapping->last_writer = queue;
+}
+
+/* The device's copy may differ from the host's, from now until after the next launch. */
+static inline void present_note_write(PresentTable *table, Mapping *mapping, Queue *queue) {
+    mapping->written_at = table->launches + 1;
+    mapping->is_reachable = true;
+    mapping->last_writer = queue;
+}
+
+/* The program has the device address, and may give it to other libraries. */
+static inline void present_expose(PresentTable *table, Mapping *mapping) {
+    present_note_write(table, mapping, mapping->last_writer);
+    mapping->is_exposed = true;
+}
 
 /* As gangway_translate, but 0 if the data is absent. Counts it as written by the device. */
 Address present_translate(PresentTable *table, Address host);

@@ -1,0 +1,71 @@
+/* The attach and detach actions (OpenACC 3.3, section 2.7.2). */
+#include "memory/attach.h"
+
+#include "core/failure.h"
+#include "memory/hooks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void writer_flush(PointerWriter *writer) {
+    if (writer->count == 0)
+        return;
+    upload_snapshot(writer->queue, mapping_to_device(writer->mapping, writer->start),
+                    writer->values, writer->count * sizeof(Address), writer->mapping->name);
+    writer->count = 0;
+}
+
+static void store(PointerWriter *writer, Mapping *mapping, Address pointer, Address value) {
+    if (writer->count && (writer->count == POINTER_BATCH || writer->mapping != mapping ||
+                          pointer != writer->start + writer->count * sizeof(Address)))
+        writer_flush(writer);
+    if (writer->count == 0) {
+        writer->mapping = mapping;
+        writer->start = pointer;
+    }
+    writer->values[writer->count++] = value;
+    PresentTable *table = &writer->queue->device->table;
+    present_note_change(table, mapping, writer->queue);
+    table->link_version++;
+}
+
+static Attachment *attachment_at(const Mapping *mapping, Address pointer) {
+    return OWNER_OF(tree_find(&mapping->attachments, pointer), Attachment, node);
+}
+
+bool attach_pointer(PointerWriter *writer, Address pointer, Address value, Mapping *target) {
+    Mapping *parent = present_holding(&writer->queue->device->table, pointer, sizeof(Address));
+    if (!parent)
+        return false;
+    target->is_target = true;
+    target->is_reachable = true;
+    const Address device_value = mapping_to_device(target, value);
+    Attachment *attachment = attachment_at(parent, pointer);
+    if (!attachment) {
+        attachment = allocate_zeroed(1, sizeof *attachment);
+        tree_insert(&parent->attachments, &attachment->node, pointer, 0);
+    }
+    /* A pointer that moves keeps its count, so that the end of a construct that attached it anew
+     * does not leave a host address in data that an enclosing one still uses. */
+    attachment->host_value = value;
+    if (attachment->count++ == 0 || attachment->device_value != device_value) {
+        attachment->device_value = device_value;
+        store(writer, parent, pointer, device_value);
+    }
+    return true;
+}
+
+void detach_pointer(PointerWriter *writer, Address pointer, bool finalizes) {
+    Mapping *parent = present_holding(&writer->queue->device->table, pointer, sizeof(Address));
+    /* A parent that is leaving keeps its attachments, which shield the host's pointers. */
+    if (!parent || parent->is_leaving)
+        return;
+    Attachment *attachment = attachment_at(parent, pointer);
+    if (!attachment || (--attachment->count > 0 && !finalizes))
+        return;
+    tree_remove(&parent->attachments, &attachment->node);
+    free(attachment);
+    Address value = 0;
+    memcpy(&value, pointer_to(pointer), sizeof value);
+    store(writer, parent, pointer, value);
+}

@@ -1,0 +1,253 @@
+/* What generated host code asks about present data: its device addresses, and its values. */
+#include "memory/hooks.h"
+#include "memory/transfer.h"
+
+#include <string.h>
+
+enum { FIRST_PAGE_END = 4096 };
+
+void data_note_launch(Device *device, uint32_t kernel_flags) {
+    PresentTable *table = &device->table;
+    table->launches++;
+    if (kernel_flags & GANGWAY_KERNEL_WRITES_ANYWHERE)
+        table->wild_launch = table->launches;
+}
+
+static void note_use(Region *region, Mapping *mapping, uint32_t use) {
+    mapping->last_user = region->queue;
+    if (use & GANGWAY_MAY_WRITE)
+        present_note_write(&region->device->table, mapping, region->queue);
+}
+
+void *gangway_translate(GangwayRegion *region, const char *name, const void *host, uint32_t use) {
+    Device *device = region_of(region)->device;
+    Address address = address_of(host);
+    if (device->shares_memory || !host)
+        return pointer_to(address);
+    device_lock(device, region->source);
+    Mapping *mapping = present_through(&device->table, address);
+    if (mapping)
+        address = mapping_to_device(mapping, address);
+    else
+        mapping = present_at_device(&device->table, address);
+    if (mapping)
+        note_use(region_of(region), mapping, use);
+    else if ((use & GANGWAY_MUST_EXIST) && !is_device_address(device, address))
+        fail_absent(device, &(Piece){.item = &(GangwayData){.name = name}, .base = address});
+    device_unlock(device);
+    return pointer_to(address);
+}
+
+static bool has_device_base(const Mapping *mapping, Address address) {
+    for (const Base *base = &mapping->base; base; base = base->next)
+        if (mapping_to_device(mapping, base->node.key) == address)
+            return true;
+    return false;
+}
+
+/* The base of a section a[5:n] lies before its mapping, and the end of an array after it. */
+static Address translate_back(const PresentTable *table, Address address) {
+    const Mapping *mapping = present_at_device(table, address);
+    if (!mapping) {
+        mapping = OWNER_OF(tree_ceiling(&table->by_device, address), Mapping, by_device);
+        if (!mapping || !has_device_base(mapping, address))
+            mapping = present_at_device(table, address - 1);
+    }
+    return mapping ? mapping_to_host(mapping, address) : address;
+}
+
+void *gangway_translate_back(GangwayRegion *region, const void *device) {
+    Device *owner = region_of(region)->device;
+    if (owner->shares_memory || !device)
+        return pointer_to(address_of(device));
+    device_lock(owner, region->source);
+    const Address host = translate_back(&owner->table, address_of(device));
+    device_unlock(owner);
+    return pointer_to(host);
+}
+
+static bool has_pending_result(const Queue *queue, Address host, size_t size) {
+    const QueueSet *set = &queue->device->queues;
+    for (size_t i = 0; i < set->write_count; i++) {
+        const PendingWrite *write = &set->writes[i];
+        if (write->result && write->mark.queue == queue && write->host == host &&
+            write->size == size)
+            return true;
+    }
+    return false;
+}
+
+void *gangway_find(GangwayRegion *region, const void *host, size_t size, uint32_t use) {
+    Region *own = region_of(region);
+    Device *device = own->device;
+    const Address address = address_of(host);
+    if (device->shares_memory)
+        return pointer_to(address);
+    device_lock(device, region->source);
+    Mapping *mapping = present_holding(&device->table, address, size);
+    const Address found = mapping ? mapping_to_device(mapping, address) : 0;
+    const bool is_pending = !mapping && has_pending_result(own->queue, address, size);
+    if (mapping)
+        note_use(own, mapping, use);
+    else if (!is_pending)
+        queues_await_host(device, address, size, NULL); /* the caller now reads the host's value */
+    device_unlock(device);
+    return is_pending ? gangway_result(region, pointer_to(address), size) : pointer_to(found);
+}
+
+int64_t gangway_bytes_after(GangwayRegion *region, const void *device) {
+    Device *owner = region_of(region)->device;
+    if (owner->shares_memory)
+        return 0;
+    const Address address = address_of(device);
+    device_lock(owner, region->source);
+    const Mapping *mapping = present_at_device(&owner->table, address);
+    const Block *block = mapping ? mapping->block : pool_find(&owner->memory, address);
+    size_t bytes = 0;
+    if (mapping && (!block || mapping->is_mapped_by_program))
+        bytes = mapping->device + mapping->size - address;
+    else if (block)
+        bytes = block->address + block->size - address;
+    else if (owner->operations->foreign_bytes)
+        bytes = owner->operations->foreign_bytes(owner, address);
+    device_unlock(owner);
+    return (int64_t)bytes;
+}
+
+/* ---- Values ---- */
+
+/* The number of the last launch that may have written the mapping. */
+static uint64_t last_write(const PresentTable *table, const Mapping *mapping) {
+    return mapping->is_reachable && table->wild_launch > mapping->written_at ? table->wild_launch
+                                                                             : mapping->written_at;
+}
+
+/* Whether no work that has been queued can still change the mapping. */
+static bool is_settled(Device *device, const Mapping *mapping) {
+    if (mapping->is_exposed || (mapping->last_writer && queue_is_busy(mapping->last_writer)))
+        return false;
+    if (last_write(&device->table, mapping) == 0)
+        return true;
+    for (const Queue *queue = &device->queues.synchronous; queue; queue = queue->next)
+        if (queue_is_busy(queue))
+            return false;
+    return true;
+}
+
+/* The device's bytes for the line of the mapping that starts at this host address. */
+static const unsigned char *read_line(Queue *queue, const Mapping *mapping, Address start) {
+    PresentTable *table = &queue->device->table;
+    PeekedLine *line = &table->lines[start / sizeof(void *) % PEEK_LINE_COUNT];
+    if (line->host == start && line->stamp == mapping->stamp && !mapping->is_exposed &&
+        line->launches >= last_write(table, mapping))
+        return line->bytes;
+    download_now(queue, line->bytes, mapping_to_device(mapping, start),
+                 smaller_size(PEEK_LINE_SIZE, mapping_end(mapping) - start), mapping->name);
+    line->host = start;
+    line->stamp = is_settled(queue->device, mapping) ? mapping->stamp : 0;
+    line->launches = table->launches;
+    return line->bytes;
+}
+
+static void read_mapping(Queue *queue, const Mapping *mapping, void *value, Address host,
+                         size_t size) {
+    for (size_t done = 0; done < size;) {
+        const size_t offset = (host + done - mapping->host) % PEEK_LINE_SIZE;
+        const size_t step = smaller_size(PEEK_LINE_SIZE - offset, size - done);
+        memcpy((char *)value + done, read_line(queue, mapping, host + done - offset) + offset,
+               step);
+        done += step;
+    }
+}
+
+/* A kernel may have moved an attached pointer. */
+static void restore_pointers(const PresentTable *table, const Mapping *mapping, void *value,
+                             Address host, size_t size) {
+    for (const Attachment *attachment = first_attachment(mapping, host, host + size); attachment;
+         attachment = next_attachment(mapping, attachment, host + size)) {
+        const Address pointer = attachment->node.key;
+        if (pointer < host || pointer + sizeof(Address) > host + size)
+            continue;
+        Address seen = 0;
+        memcpy(&seen, (char *)value + (pointer - host), sizeof seen);
+        overlay_pointer(value, host, size, pointer,
+                        seen == attachment->device_value ? attachment->host_value
+                                                         : translate_back(table, seen));
+    }
+}
+
+static void peek_mapping(Queue *queue, const Mapping *mapping, void *value, Address host,
+                         size_t size) {
+    const PresentTable *table = &queue->device->table;
+    const Attachment *attachment = first_attachment(mapping, host, host + size);
+    if (attachment && attachment->node.key == host && size == sizeof(Address) &&
+        last_write(table, mapping) == 0) {
+        memcpy(value, &attachment->host_value, size);
+        return;
+    }
+    read_mapping(queue, mapping, value, host, size);
+    restore_pointers(table, mapping, value, host, size);
+}
+
+static void peek(Region *region, void *value, Address address, size_t size, bool is_bound) {
+    Device *device = region->device;
+    const PresentTable *table = &device->table;
+    const Mapping *mapping = present_holding(table, address, size);
+    if (mapping && (!is_bound || last_write(table, mapping) > mapping->agreed_at)) {
+        peek_mapping(region->queue, mapping, value, address, size);
+    } else if (mapping || !is_device_address(device, address)) {
+        queues_await_host(device, address, size, NULL);
+        memcpy(value, pointer_to(address), size);
+    } else {
+        download_now(region->queue, value, address, size, NULL);
+    }
+}
+
+void gangway_peek(GangwayRegion *region, void *value, const void *address, size_t size,
+                  bool is_bound) {
+    Device *device = region_of(region)->device;
+    if (address_of(address) < FIRST_PAGE_END) {
+        memset(value, 0, size);
+    } else if (device->shares_memory) {
+        memmove(value, address, size);
+    } else {
+        device_lock(device, region->source);
+        peek(region_of(region), value, address_of(address), size, is_bound);
+        device_unlock(device);
+    }
+}
+
+/* A pointer that is attached keeps a device address. */
+static void poke_mapping(Queue *queue, Mapping *mapping, Address host, const void *value,
+                         size_t size) {
+    PresentTable *table = &queue->device->table;
+    Attachment *attachment = first_attachment(mapping, host, host + size);
+    if (attachment && attachment->node.key == host && size == sizeof(Address)) {
+        memcpy(&attachment->host_value, value, size);
+        const Mapping *target = present_through(table, attachment->host_value);
+        attachment->device_value =
+            target ? mapping_to_device(target, attachment->host_value) : attachment->host_value;
+        table->link_version++;
+        value = &attachment->device_value;
+    }
+    present_note_change(table, mapping, queue);
+    present_note_write(table, mapping, queue);
+    upload_snapshot(queue, mapping_to_device(mapping, host), value, size, mapping->name);
+}
+
+void gangway_poke(GangwayRegion *region, void *host, const void *value, size_t size) {
+    Device *device = region_of(region)->device;
+    if (device->shares_memory) {
+        memmove(host, value, size);
+        return;
+    }
+    device_lock(device, region->source);
+    Mapping *mapping = present_holding(&device->table, address_of(host), size);
+    if (mapping) {
+        poke_mapping(region_of(region)->queue, mapping, address_of(host), value, size);
+    } else {
+        queues_await_host(device, address_of(host), size, NULL);
+        memmove(host, value, size);
+    }
+    device_unlock(device);
+}
