@@ -130,6 +130,8 @@ static void *take_scratch(GangwayRegion *region, const char *name, const void *h
     const Address address = take_device_block(state, name, (size_t)size);
     if (size > 0 && host)
         upload_snapshot(state->queue, address, host, (size_t)size, name);
+    else if (size > 0 && device->operations->poison)
+        device->operations->poison(device, queue_submit(state->queue), address, (size_t)size);
     device_unlock(device);
     return pointer_to(address);
 }
