@@ -22,7 +22,7 @@ IrConstruct *ir_new_construct(IrUnit *unit, IrConstructKind kind, const char *pr
 IrVariable *ir_add_input(IrConstruct *construct, const char *name, const IrType *type,
                          IrHandover handover, Position position) {
     IrVariable *variable = ir_new_variable(name, type, IR_STORAGE_CAPTURED, position);
-    LIST_APPEND(&construct->inputs, (IrInput){variable, handover});
+    LIST_APPEND(&construct->inputs, (IrInput){variable, .handover = handover});
     return variable;
 }
 

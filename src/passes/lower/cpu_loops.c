@@ -77,7 +77,7 @@ void lower_cpu_loop(Lowering *lowering, IrStatement *output, IrStatement *statem
     const LoopList loops = nest_loops(nest);
     IrStatement *block = ir_append(output, ir_block(statement->position));
     IrStatement *body = ir_block(statement->position);
-    lower_statement(lowering, body, nest_body(nest), ONE_THREAD);
+    lower_for_device(lowering, body, nest_body(nest), ONE_THREAD);
 
     IrExpressionList trips = {0};
     const IrExpression *end = ir_size(1);

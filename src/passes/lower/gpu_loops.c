@@ -110,7 +110,7 @@ void lower_gpu_loop(Lowering *lowering, IrStatement *output, IrStatement *statem
     ir_append(users, nest_body(loop));
     place_locals(lowering, block, setup->block.locals, users, inner);
     FOR_EACH (step, setup->block.statements) {
-        lower_statement(lowering, block, *step, inner);
+        lower_for_device(lowering, block, *step, inner);
     }
 
     if (divides_group && inner.scope == SCOPE_LANES) {
@@ -118,7 +118,7 @@ void lower_gpu_loop(Lowering *lowering, IrStatement *output, IrStatement *statem
     }
     lowering->has_touched_memory = true;
     IrStatement *body = ir_block(statement->position);
-    lower_statement(lowering, body, nest_body(loop), inner);
+    lower_for_device(lowering, body, nest_body(loop), inner);
     if (loop == lowering->tiled) {
         lower_tiles(lowering, block, loop, body);
     } else {

@@ -63,7 +63,7 @@ typedef LIST(Accumulator) AccumulatorList;
 
 /* ---- statements.c. All lowering appends to `output`, and uses up what it is given. ---- */
 
-void lower_statement(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group);
+void lower_for_device(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group);
 
 /* ---- groups.c ---- */
 
@@ -146,7 +146,7 @@ IrExpressionList unflatten(IrStatement *output, const IrExpression *number, IrEx
 
 /* ---- atomics.c ---- */
 
-void lower_atomic(const Lowering *lowering, IrStatement *output, const IrStatement *statement);
+void lower_atomic_step(const Lowering *lowering, IrStatement *output, const IrStatement *statement);
 
 /* ---- grid.c ---- */
 

@@ -188,7 +188,7 @@ static IrStatement *lower_whole(Lowering *lowering, IrStatement *whole,
     IrStatement *output = ir_block(whole->position);
     place_locals(lowering, output, whole->block.locals, whole, group);
     FOR_EACH (statement, whole->block.statements) {
-        lower_statement(lowering, output, *statement, group);
+        lower_for_device(lowering, output, *statement, group);
     }
     if (accumulators.count > 0) {
         combine_gangs(lowering, output, accumulators, group);

@@ -143,7 +143,7 @@ static void emit_group_total(const Pairing *pairing, IrStatement *output,
     const IrExpression *other = ir_use(ir_temporary(output, "other", total->type));
     group_call(output, "reduce", pairing->outer,
                IR_LIST(total, other, combined(pairing->operation, total, other)));
-    lower_statement(
+    lower_for_device(
         pairing->lowering, output,
         ir_assign(target, combined(pairing->operation, target, total), output->position),
         pairing->outer);
@@ -226,10 +226,10 @@ void combine_gangs(Lowering *lowering, IrStatement *output, AccumulatorList accu
         pair_elements(&pairing, totals, accumulator->target,
                       slot_of(slots, accumulator, ir_use(pairing.gang)), count, is_few ? 0 : lanes);
     }
-    lower_statement(lowering, output, stores, group);
+    lower_for_device(lowering, output, stores, group);
     const IrExpression *counter = build_call(
         lowering->host, "counter", ir_pointer_type(ir_integer_type(4, false)), NO_ARGUMENTS);
     const IrExpression *is_last =
         build_call(output, "arrives_last", ir_bool(), IR_LIST(counter, gangs));
-    lower_statement(lowering, build_if(output, is_last), totals, group);
+    lower_for_device(lowering, build_if(output, is_last), totals, group);
 }

@@ -10,7 +10,7 @@ static void lower_block(Lowering *lowering, IrStatement *output, IrStatement *bl
     output->block.exit = block->block.exit;
     place_locals(lowering, output, block->block.locals, block, group);
     FOR_EACH (statement, block->block.statements) {
-        lower_statement(lowering, output, *statement, group);
+        lower_for_device(lowering, output, *statement, group);
     }
 }
 
@@ -54,7 +54,7 @@ static void run_once(Lowering *lowering, IrStatement *output, IrStatement *state
             LIST_APPEND(&results, *variable);
         }
     }
-    lower_statement(lowering, on_first_thread(lowering, output, group), statement, ONE_THREAD);
+    lower_for_device(lowering, on_first_thread(lowering, output, group), statement, ONE_THREAD);
     lowering->has_touched_memory = true;
     FOR_EACH (variable, results) {
         group_call(output, "broadcast", group, IR_LIST(ir_use(*variable)));
@@ -80,7 +80,7 @@ static void lower_parallel_call(Lowering *lowering, IrStatement *output, IrState
         if (is_for_one_worker) {
             group_call(output, "broadcast", group, IR_LIST(result));
         }
-        lower_statement(lowering, output, ir_assign(destination, result, statement->position),
+        lower_for_device(lowering, output, ir_assign(destination, result, statement->position),
                         group);
     }
 }
@@ -100,12 +100,12 @@ static void lower_for_group(Lowering *lowering, IrStatement *output, IrStatement
     } else {
         const bool has_touched =
             lowering->has_touched_memory || reads_shared_data(lowering, statement);
-        lower_statement(lowering, output, statement, ONE_THREAD);
+        lower_for_device(lowering, output, statement, ONE_THREAD);
         lowering->has_touched_memory = has_touched;
     }
 }
 
-void lower_statement(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group) {
+void lower_for_device(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group) {
     const bool is_partitioned = statement->kind == IR_LOOP && statement->loop->levels != 0;
     if (statement->kind == IR_CACHE) {
         return;
@@ -119,7 +119,7 @@ void lower_statement(Lowering *lowering, IrStatement *output, IrStatement *state
     } else if (group.scope != SCOPE_THREAD) {
         lower_for_group(lowering, output, statement, group);
     } else if (statement->kind == IR_ATOMIC) {
-        lower_atomic(lowering, output, statement);
+        lower_atomic_step(lowering, output, statement);
     } else {
         lower_structure(lowering, output, statement, group);
     }

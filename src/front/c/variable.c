@@ -1,0 +1,339 @@
+/* Variables: those that device code declares, those that a construct captures from the host, the
+ * globals of routines, and constants. A reference is bound to the place that it refers to. */
+#include "front/c/lower.h"
+
+#include <string.h>
+
+static bool is_static(CXCursor declaration) {
+    return clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1;
+}
+
+IrHostObject *host_object(CFront *front, CXCursor declaration) {
+    IrHostObject *object = cursor_map_find(front->objects, declaration);
+    if (object == NULL) {
+        object = NEW(IrHostObject);
+        *object = (IrHostObject){.name = name_of(declaration), .is_static = is_static(declaration)};
+        cursor_map_put(front->objects, declaration, object);
+    }
+    return object;
+}
+
+/* No two procedures' objects ever meet, so one serves for all. */
+IrHostObject *this_object(CFront *front) {
+    IrHostObject *object = host_object(front, clang_getTranslationUnitCursor(front->parsed));
+    object->name = "this";
+    return object;
+}
+
+size_t word_index(Site *site, HostWord word) {
+    FOR_EACH (known, site->words) {
+        if (known->is_variable == word.is_variable && strcmp(known->text, word.text) == 0) {
+            known->is_guarded &= word.is_guarded;
+            return (size_t)(known - site->words.items);
+        }
+    }
+    LIST_APPEND(&site->words, word);
+    return site->words.count - 1;
+}
+
+/* The words that only other instantiations need are inputs that nothing reads. */
+IrVariable *host_input(Lowering *lowering, HostWord word, const IrType *type, Position position) {
+    IrConstruct *construct = lowering->construct;
+    const size_t index = word_index(lowering->site, word);
+    while (construct->inputs.count <= index)
+        ir_add_input(construct, "unused", ir_int64(), IR_HAND_NOTHING, position)->is_temporary =
+            true;
+    IrInput *input = &construct->inputs.items[index];
+    if (input->handover == IR_HAND_NOTHING) {
+        const char *name = word.is_variable ? word.text : "argument";
+        *input = (IrInput){ir_new_variable(name, type, IR_STORAGE_CAPTURED, position),
+                           .handover = word.is_variable ? IR_HAND_ADDRESS : IR_HAND_VALUE};
+        input->variable->is_temporary = !word.is_variable;
+    }
+    return input->variable;
+}
+
+static const IrType *variable_type(Lowering *lowering, CXCursor declaration, CXType type) {
+    return is_pointer_variable(declaration) ? passed_type(lowering, type, declaration)
+                                            : object_type(lowering, type, declaration);
+}
+
+static void describe_shape(Lowering *lowering, IrVariable *variable, CXType type, CXCursor where) {
+    const bool is_pointer = variable->type->kind == IR_TYPE_POINTER;
+    if (!is_pointer_like(type) || (is_pointer && !is_array(target_of(type))) ||
+        target_of(type).kind == CXType_IncompleteArray)
+        return;
+    if (!is_pointer && type.kind != CXType_IncompleteArray &&
+        variable->type->count == IR_UNKNOWN_COUNT)
+        variable->element_count = flat_count(lowering, type, where);
+    bool has_extent = !is_pointer && type.kind != CXType_IncompleteArray;
+    do {
+        const IrDimension dimension = {.extent =
+                                           has_extent ? array_extent(lowering, type, where) : NULL,
+                                       .stride = flat_count(lowering, target_of(type), where)};
+        LIST_APPEND(&variable->shape, dimension);
+        type = target_of(type);
+        has_extent = true;
+    } while (is_array(type));
+}
+
+static bool is_immutable(CXType type) {
+    if (clang_isConstQualifiedType(type) == 0)
+        return false;
+    const CursorList fields = fields_of(innermost_element(type));
+    FOR_EACH (field, fields)
+        if (clang_CXXField_isMutable(*field))
+            return false;
+    return true;
+}
+
+static void describe(Lowering *lowering, IrVariable *variable, CXType type, CXCursor where) {
+    const bool is_decayed = is_array(type) && variable->type->kind == IR_TYPE_POINTER;
+    variable->is_constant = !is_decayed && is_immutable(type);
+    variable->is_volatile = !is_decayed && clang_isVolatileQualifiedType(type);
+    variable->is_restrict = is_decayed ? strstr(type_text(type), "restrict") != NULL &&
+                                             innermost_element(type).kind != CXType_Pointer
+                                       : clang_isRestrictQualifiedType(type) && !is_array(type);
+    describe_shape(lowering, variable, type, where);
+}
+
+IrVariable *declare_variable(Lowering *lowering, CXCursor declaration, IrStorage storage) {
+    const CXType type = type_of(declaration);
+    declare_extents(lowering, declaration);
+    IrVariable *variable =
+        ir_new_variable(name_of(declaration), variable_type(lowering, declaration, type), storage,
+                        here(lowering, declaration));
+    describe(lowering, variable, type, declaration);
+    variable->is_constant = false; /* its initialization is an assignment */
+    if (storage == IR_STORAGE_LOCAL)
+        LIST_APPEND(&lowering->block->block.locals, variable);
+    const IrExpression *place = ir_use(variable);
+    cursor_map_put(lowering->places, declaration,
+                   is_reference(type) ? pointee(place, target_of(type)) : place);
+    return variable;
+}
+
+static bool is_named_in_data_clause(const CFront *front, const char *name) {
+    const size_t length = strlen(name);
+    FOR_EACH (site, front->sites) {
+        if ((*site)->directive == NULL)
+            continue;
+        FOR_EACH (clause, (*site)->directive->clauses)
+            FOR_EACH (argument, clause->arguments)
+                if (clause->kind == CLAUSE_DATA &&
+                    strncmp(argument->phrase.text, name, length) == 0 &&
+                    !is_word_character(argument->phrase.text[length]))
+                    return true;
+    }
+    return false;
+}
+
+/* A routine has no other way to see a constant than through a declare directive. */
+static IrVariable *find_constant(Lowering *lowering, CXCursor declaration) {
+    CFront *front = lowering->front;
+    const CXCursor definition = clang_getCursorDefinition(declaration);
+    const CXCursor source = is_null(definition) ? declaration : definition;
+    const CXType type = type_of(source);
+    if (!is_immutable(type) || clang_isVolatileQualifiedType(type) ||
+        (lowering->construct != NULL && is_named_in_data_clause(front, name_of(source))))
+        return NULL;
+    IrVariable *variable = cursor_map_find(front->statics, source);
+    if (variable != NULL)
+        return variable->storage == IR_STORAGE_CONSTANT ? variable : NULL;
+    const IrExpression *value = constant_initializer(lowering, source);
+    if (value == NULL)
+        return NULL;
+    variable =
+        ir_new_variable(name_of(source), value->type, IR_STORAGE_CONSTANT, here(lowering, source));
+    describe(lowering, variable, type, source);
+    variable->initializer = value;
+    LIST_APPEND(&front->unit->constants, variable);
+    cursor_map_put(front->statics, source, variable);
+    return variable;
+}
+
+/* How the end of the file names a variable at namespace scope; null for any other. */
+static const char *global_name(CXCursor declaration) {
+    const char *name = name_of(declaration);
+    for (CXCursor scope = clang_getCursorLexicalParent(clang_getCanonicalCursor(declaration));
+         kind_of(scope) != CXCursor_TranslationUnit; scope = clang_getCursorLexicalParent(scope)) {
+        if (kind_of(scope) != CXCursor_Namespace && kind_of(scope) != CXCursor_LinkageSpec)
+            return NULL;
+        if (kind_of(scope) == CXCursor_Namespace && !clang_Cursor_isAnonymous(scope))
+            name = arena_format("%s::%s", name_of(scope), name);
+    }
+    return name;
+}
+
+/* A later declaration may complete an array's type. */
+static CXType complete_type(CXCursor declaration) {
+    const CXType type = type_of(declaration);
+    const CXCursor definition = clang_getCursorDefinition(declaration);
+    return type.kind == CXType_IncompleteArray && !is_null(definition) ? type_of(definition) : type;
+}
+
+static IrVariable *find_global(Lowering *lowering, CXCursor declaration, CXCursor use) {
+    CFront *front = lowering->front;
+    IrVariable *variable = cursor_map_find(front->statics, declaration);
+    if (variable != NULL)
+        return variable;
+    const char *name = global_name(declaration);
+    if (clang_getCursorTLSKind(declaration) != CXTLS_None ||
+        (name == NULL && clang_getCursorLinkage(declaration) != CXLinkage_External) ||
+        (name == NULL && is_reference(type_of(declaration))))
+        refuse(lowering, use, "a routine cannot use '%s', which is thread-local or has no linkage",
+               name_of(declaration));
+    const CXType type = without_reference(complete_type(declaration));
+    variable = ir_new_variable(name_of(declaration), object_type(lowering, type, use),
+                               IR_STORAGE_GLOBAL, here(lowering, use));
+    describe(lowering, variable, type, use);
+    variable->object = host_object(front, declaration);
+    if (name == NULL) {
+        name = arena_format("gangway_global_%zu", front->global_addresses.count);
+        LIST_APPEND(&front->trailer,
+                    arena_format("extern char %s __asm__(\"%s\");", name,
+                                 take_string(clang_Cursor_getMangling(declaration))));
+    }
+    LIST_APPEND(&front->global_addresses, name);
+    LIST_APPEND(&front->unit->globals, variable);
+    cursor_map_put(front->statics, declaration, variable);
+    return variable;
+}
+
+void keep_addressable(CFront *front, CXCursor declaration) {
+    if (!is_variable(declaration) || clang_Cursor_getStorageClass(declaration) != CX_SC_Register)
+        return;
+    const size_t keyword =
+        find_token(&front->source, first_token(front, declaration), "register ;");
+    const Token *token = token_at(&front->source, keyword);
+    if (token_is(&front->source, keyword, "register"))
+        LIST_APPEND(&front->edits,
+                    (Edit){.offset = token->offset, .length = token->length, .text = ""});
+}
+
+static IrVariable *capture(Lowering *lowering, CXCursor declaration, CXCursor use) {
+    const CXType type = without_reference(type_of(declaration));
+    const char *text =
+        is_inside(lowering, use) ? cursor_text(lowering->front, use) : global_name(declaration);
+    if (text == NULL || is_inside(lowering, declaration))
+        refuse(lowering, use, "'%s' must be declared before the construct", name_of(declaration));
+    const IrType *lowered = variable_type(lowering, declaration, type);
+    capture_extents(lowering, type, text, lowered->kind == IR_TYPE_POINTER);
+    IrVariable *variable = host_input(lowering, (HostWord){.text = text, .is_variable = true},
+                                      lowered, here(lowering, use));
+    variable->name = name_of(declaration);
+    variable->object = host_object(lowering->front, declaration);
+    describe(lowering, variable, type, use);
+    keep_addressable(lowering->front, declaration);
+    LIST_APPEND(&lowering->captures, (Capture){declaration, variable});
+    return variable;
+}
+
+const IrExpression *variable_place(Lowering *lowering, CXCursor declaration, CXCursor use) {
+    const IrExpression *place = cursor_map_find(lowering->places, declaration);
+    if (place == NULL && !is_static(declaration))
+        place = captured_place(lowering, name_of(declaration));
+    if (place != NULL)
+        return place;
+    if (clang_isInvalidDeclaration(declaration))
+        refuse_unreadable(lowering, declaration);
+    if (lowering->has_failed && is_inside(lowering, declaration))
+        abandon(lowering);
+    IrVariable *variable = is_static(declaration) ? find_constant(lowering, declaration) : NULL;
+    if (variable == NULL && lowering->construct != NULL)
+        variable = capture(lowering, declaration, use);
+    if (variable == NULL && is_static(declaration))
+        variable = find_global(lowering, declaration, use);
+    if (variable == NULL)
+        refuse(lowering, use, "'%s' belongs to an enclosing function", name_of(declaration));
+    cursor_map_put(lowering->places, declaration, ir_use(variable));
+    return ir_use(variable);
+}
+
+/* The class whose member function holds the construct. */
+static CXType enclosing_class(CXCursor use) {
+    if (kind_of(use) == CXCursor_CXXThisExpr)
+        return target_of(type_of(use));
+    return type_of(clang_getCursorSemanticParent(clang_getCursorReferenced(use)));
+}
+
+const IrExpression *lower_this(Lowering *lowering, CXCursor use) {
+    if (lowering->self != NULL)
+        return lowering->self;
+    if (lowering->construct == NULL)
+        refuse(lowering, use, "'this' cannot be reached here");
+    const CXType type = enclosing_class(use);
+    IrVariable *object = host_input(lowering, (HostWord){.text = "(*this)", .is_variable = true},
+                                    object_type(lowering, type, use), here(lowering, use));
+    object->name = "this";
+    object->object = this_object(lowering->front);
+    lowering->self = ir_address(ir_use(object));
+    return lowering->self;
+}
+
+const IrExpression *capture_member(Lowering *lowering, const IrExpression *member, CXCursor use) {
+    const HostWord word = {.text = cursor_text(lowering->front, use), .is_variable = true};
+    IrVariable *variable = host_input(lowering, word, member->type, here(lowering, use));
+    variable->object = host_object(lowering->front, clang_getCursorReferenced(use));
+    describe(lowering, variable, type_of(use), use);
+    LIST_APPEND(&lowering->aliases, (MemberAlias){member, ir_use(variable)});
+    return ir_use(variable);
+}
+
+static void check_static(Lowering *lowering, CXCursor declaration) {
+    if (clang_Cursor_getStorageClass(declaration) != CX_SC_Extern &&
+        find_constant(lowering, declaration) == NULL)
+        refuse(lowering, declaration,
+               "the static variable '%s' cannot be declared in device code unless it is a constant",
+               name_of(declaration));
+}
+
+/* `T x;` calls a constructor whose whole text is the name. */
+static bool is_default_construction(CXCursor declaration, CXCursor value) {
+    return is_construction(value) &&
+           clang_equalRanges(clang_getCursorExtent(value),
+                             clang_Cursor_getSpellingNameRange(declaration, 0, 0));
+}
+
+static void lower_local(Lowering *lowering, CXCursor declaration) {
+    const CXType type = type_of(declaration);
+    const CXCursor value = clang_Cursor_getVarDeclInitializer(declaration);
+    const char *text =
+        clang_Cursor_hasAttrs(declaration) ? cursor_text(lowering->front, declaration) : NULL;
+    if (text != NULL && strstr(text, "cleanup") != NULL)
+        refuse(lowering, declaration, "the cleanup attribute is not supported in device code");
+    require_plain_destruction(lowering, type, declaration);
+    IrVariable *variable = declare_variable(lowering, declaration, IR_STORAGE_LOCAL);
+    const IrExpression *place = ir_at(ir_use(variable), variable->position);
+    if (variable->element_count != NULL) {
+        IrStatement *allocation = ir_statement(IR_ALLOCATE, variable->position);
+        allocation->allocated = variable;
+        emit(lowering, allocation);
+    }
+    if (is_default_construction(declaration, value))
+        construct(lowering, place, value, false);
+    else if (!is_null(value))
+        initialize(lowering, place, type, value);
+}
+
+void lower_declaration(Lowering *lowering, CXCursor declaration) {
+    if (clang_isInvalidDeclaration(declaration))
+        refuse_unreadable(lowering, declaration);
+    switch (kind_of(declaration)) {
+    case CXCursor_VarDecl:
+        if (is_static(declaration))
+            check_static(lowering, declaration);
+        else
+            lower_local(lowering, declaration);
+        break;
+    case CXCursor_TypedefDecl:
+        declare_extents(lowering, declaration);
+        break;
+    case CXCursor_UnexposedDecl:
+        if (name_of(declaration)[0] == '[')
+            refuse(lowering, declaration, "structured bindings are not supported in device code");
+        break;
+    default: /* types, prototypes, assertions and using-declarations make no code */
+        break;
+    }
+}
