@@ -40,6 +40,24 @@ static gboolean rename_local(const GMatchInfo *match, GString *result, gpointer 
     return FALSE;
 }
 
+/* A weak name that an earlier part defines keeps that definition. This part's is given the suffix,
+ * and nothing refers to it. */
+static char *without_repeated_definitions(const char *text, size_t part, const char *earlier) {
+    g_autoptr(GHashTable) weak = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    collect_names(weak, text, "^\\s+\\.weak\\s+(" NAME ")", true);
+    GString *result = g_string_new(text);
+    g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(weak, NULL);
+    for (const char *const *name = names; *name != NULL; name++) {
+        const char *label = arena_format("\n%s:", *name);
+        if (strstr(earlier, label) == NULL)
+            continue;
+        g_string_replace(result, label, arena_format("\n%s.part%zu:", *name, part), 0);
+        g_string_replace(result, arena_format("\t.size\t%s,", *name),
+                         arena_format("\t.size\t%s.part%zu,", *name, part), 0);
+    }
+    return g_string_free(result, FALSE);
+}
+
 static void append_renamed(GString *joined, const char *text, size_t part) {
     g_autoptr(GHashTable) locals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     collect_names(locals, text, "^(" NAME "):", true);
@@ -51,7 +69,8 @@ static void append_renamed(GString *joined, const char *text, size_t part) {
     Renaming renaming = {locals, part};
     g_autofree char *renamed =
         g_regex_replace_eval(word, text, -1, 0, 0, rename_local, &renaming, NULL);
-    g_string_append(joined, renamed);
+    g_autofree char *single = without_repeated_definitions(renamed, part, joined->str);
+    g_string_append(joined, single);
 }
 
 bool join_assembly(StringList files, const char *output) {

@@ -89,9 +89,18 @@ static bool is_thin_archive(int descriptor) {
            memcmp(start, "!<thin>\n", sizeof start) == 0;
 }
 
+/* Assembly, or a linker script. */
+static bool text_names_runtime(Elf *elf) {
+    size_t size = 0;
+    const char *text = elf_kind(elf) == ELF_K_NONE ? elf_rawfile(elf, &size) : NULL;
+    return text != NULL &&
+           (memmem(text, size, "gangway_", 8) != NULL || memmem(text, size, "acc_", 4) != NULL);
+}
+
 bool may_call_runtime(const char *path) {
     Binary binary = open_binary(path);
-    bool found = is_thin_archive(binary.descriptor) || calls_runtime(binary.elf);
+    bool found = is_thin_archive(binary.descriptor) || calls_runtime(binary.elf) ||
+                 text_names_runtime(binary.elf);
     Elf_Cmd next = elf_kind(binary.elf) == ELF_K_AR ? ELF_C_READ_MMAP : ELF_C_NULL;
     for (Elf *member = NULL; !found && (member = elf_begin(binary.descriptor, next, binary.elf));) {
         found = calls_runtime(member);

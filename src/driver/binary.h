@@ -6,7 +6,7 @@
 #include "driver/process.h"
 
 /* Whether anything in the file calls the runtime, or might: an archive that only names its
- * members, or an object in gcc's intermediate form. */
+ * members, an object in gcc's intermediate form, or assembly. */
 bool may_call_runtime(const char *path);
 
 bool is_shared_library(const char *path);

@@ -13,6 +13,7 @@ typedef struct {
     bool uses_runtime;
     StringList additions;
     const char *messages; /* each link would repeat them, so only the last one's are shown */
+    bool is_linked;
     Resolution resolution;
     const char *joined_code;
 } Link;
@@ -86,12 +87,35 @@ static bool join(const void *context) {
     return write_joined_code(&link->resolution, &link->options->gpu, link->joined_code);
 }
 
-static bool link_with_routines(Link *link) {
-    const Resolution *resolution = &link->resolution;
+static bool find_routines(Link *link) {
     do {
-        if (!run_linker(link) || !resolve_routines(&link->resolution, link->output, link->files))
+        link->is_linked = run_linker(link);
+        if (!link->is_linked || !resolve_routines(&link->resolution, link->output, link->files))
             return false;
     } while (ask_for_missing_routines(link));
+    return true;
+}
+
+/* A routine that host code calls too stops the linker, whose message has no line. A link that lets
+ * it pass shows which device code calls it. */
+static void explain_failed_link(const Link *link) {
+    Link trial = {.options = link->options,
+                  .output = scratch_path("trial"),
+                  .files = link->files,
+                  .uses_runtime = true,
+                  .messages = scratch_path("messages")};
+    ADD(&trial.additions, "-Wl,--unresolved-symbols=ignore-all,--noinhibit-exec");
+    if (find_routines(&trial) && trial.resolution.missing.count > 0)
+        report_missing_routines(&trial.resolution);
+}
+
+static bool link_with_routines(Link *link) {
+    const Resolution *resolution = &link->resolution;
+    if (!find_routines(link)) {
+        if (!link->is_linked)
+            explain_failed_link(link);
+        return false;
+    }
     if (resolution->missing.count > 0) {
         report_missing_routines(resolution);
         return false;

@@ -26,7 +26,10 @@ gwc @arguments
 prints 999000 './with space'
 echo @endless >endless
 refuses 'response files' gwc @endless
-for number in $(seq 12000); do echo "-DUNUSED_$number"; done >many
+# A line too long to pass on as it is. It holds inputs: gcc takes only 128 KiB of options.
+empty=$(printf 'long_name_%.0s' {1..24}).o
+gcc -c -x c /dev/null -o "$empty"
+for _ in {1..1000}; do echo "$empty"; done >many
 gwc -acc=host @many sum.c -o long
 prints 499500 ./long
 
