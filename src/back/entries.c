@@ -45,7 +45,7 @@ static const char *item_flags(const IrDataItem *item) {
 static const char *action_name(IrDataAction action) {
     char *name = arena_format("GANGWAY_%s", ir_data_action_name(action));
     for (char *letter = name; *letter != '\0'; letter++) {
-        *letter = *letter == ' ' ? '_' : g_ascii_toupper(*letter);
+        *letter = (char)(*letter == ' ' ? '_' : g_ascii_toupper(*letter));
     }
     return name;
 }

@@ -61,7 +61,7 @@ static bool fold(IrOperator operation, __int128_t left, __int128_t right, __int1
     switch (operation) {
     case IR_ADD: *result = left + right; return true;
     case IR_SUBTRACT: *result = left - right; return true;
-    case IR_MULTIPLY: *result = (uint64_t)left * (uint64_t)right; return true;
+    case IR_MULTIPLY: *result = (uint64_t)((uint64_t)left * (uint64_t)right); return true;
     case IR_DIVIDE: *result = right == 0 ? 0 : left / right; return right != 0;
     case IR_REMAINDER: *result = right == 0 ? 0 : left % right; return right != 0;
     case IR_SHIFT_LEFT: *result = can_shift ? (uint64_t)left << right : 0; return can_shift;

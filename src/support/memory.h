@@ -43,7 +43,7 @@ void *list_with_room(void *items, size_t count, size_t *capacity, size_t item_si
 /* Runs with `item` pointing at each item in turn. The list must not grow meanwhile. */
 #define FOR_EACH(item, list)                                                                       \
     for (__typeof__(*(list).items) *item = (list).items;                                           \
-         item != NULL && item < (list).items + (list).count; item++)
+         (list).count > 0 && item < (list).items + (list).count; item++)
 
 typedef LIST(const char *) StringList;
 

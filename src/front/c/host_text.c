@@ -297,7 +297,8 @@ const char *print_c_host_text(const CFront *front, size_t *length) {
         if ((*site)->aliases.count > 0)
             replace_aliases(&editor, *site);
     }
-    qsort(editor.edits.items, editor.edits.count, sizeof(Edit), compare_edits);
+    if (editor.edits.count > 0)
+        qsort(editor.edits.items, editor.edits.count, sizeof(Edit), compare_edits);
     GString *text = g_string_sized_new(source->length);
     size_t copied = 0;
     FOR_EACH (change, editor.edits) {

@@ -315,7 +315,8 @@ static bool add_elements(Lowering *lowering, const Part *part, const IrType *typ
         for (size_t index = 0; index < MIN(text->string.length, (size_t)type->count); index++)
             LIST_APPEND(values, ir_integer(type->element, text->string.bytes[index]));
     }
-    const size_t stride = (size_t)type->count / MAX(part_count(part->type), 1);
+    const size_t parts = part_count(part->type);
+    const size_t stride = (size_t)type->count / MAX(parts, 1);
     for (size_t index = 0; index < part->parts.count; index++) {
         while (values->count < first + index * stride)
             LIST_APPEND(values, NULL);

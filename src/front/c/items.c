@@ -96,7 +96,9 @@ static void add_ranges(const Naming *naming, IrDataItem *item) {
                       designator->whole.text, naming->clause->name, designator->base.text);
         if (!is_outermost && !is_array(type))
             item->ranges.items[item->ranges.count - 1].is_indirect = true;
-        IrRange range = {.first = bound_value(naming, &bounds->lower), .length = bounds->is_single ? ir_size(1) : bound_value(naming, &bounds->length)};
+        IrRange range = {.first = bound_value(naming, &bounds->lower),
+                         .length =
+                             bounds->is_single ? ir_size(1) : bound_value(naming, &bounds->length)};
         range.first = range.first != NULL ? range.first : ir_size(0);
         const IrExpression *extent = declared_extent(naming, type, text, is_outermost);
         if (range.length == NULL && extent == NULL)
@@ -267,8 +269,9 @@ void lower_data_items(Lowering *lowering, const Marker *marker) {
         if (clause->kind != CLAUSE_DATA)
             continue;
         FOR_EACH (argument, clause->arguments) {
-            Naming naming = {
-                lowering, marker, clause, .designator = read_designator(&lowering->front->source, marker->site, clause, &argument->phrase)};
+            Naming naming = {lowering, marker, clause,
+                             .designator = read_designator(&lowering->front->source, marker->site,
+                                                           clause, &argument->phrase)};
             naming.base = operand_for(marker, &naming.designator.base);
             attempt(lowering, add_item, &naming);
         }

@@ -71,8 +71,9 @@ bool is_dead_after(const CFront *front, CXCursor function, CXCursor construct, C
         !clang_equalCursors(clang_getCursorSemanticParent(variable), function) ||
         (type.kind == CXType_Record && !clang_isPODType(type)))
         return false;
-    Search search = {front, variable, view_start(front, construct), .is_aggregate = (is_array(type) && !is_pointer_variable(variable)) ||
-                         type.kind == CXType_Record};
+    Search search = {front, variable, view_start(front, construct),
+                     .is_aggregate = (is_array(type) && !is_pointer_variable(variable)) ||
+                                     type.kind == CXType_Record};
     walk(&search, function_body(function), function, true);
     return !search.is_live;
 }

@@ -194,7 +194,7 @@ typedef struct {
 const IrExpression *lower_call(Lowering *lowering, CXCursor call, bool is_used);
 CursorList arguments_of(CXCursor call);
 const IrExpression *call_routine(Lowering *lowering, CXCursor call, CXCursor callee,
-                                 const IrExpression *object, CursorList arguments);
+                                 const IrExpression *object, CursorList written);
 const IrExpression *take_object(Lowering *lowering, CXCursor call, CXCursor callee,
                                 CursorList *arguments);
 bool is_small(const IrExpression *expression); /* enough to be repeated */

@@ -154,8 +154,8 @@ static bool read_operator(Parser *parser, Clause *clause) {
 
 /* An argument without a label has the clause's usual one, which is thus recorded as none. */
 static void read_argument(Parser *parser, const ClauseForm *form, Clause *clause) {
-    const Keywords label = read_keywords(parser, form, ",:") &
-                           ~(Keywords)(LABEL_NUM | LABEL_LENGTH | LABEL_QUEUES);
+    const Keywords label =
+        read_keywords(parser, form, ",:") & ~(Keywords)(LABEL_NUM | LABEL_LENGTH | LABEL_QUEUES);
     const size_t end = find_stop(parser, parser->at, label == LABEL_DEVNUM ? ",:" : ",");
     const Phrase phrase = phrase_between(parser, parser->at, end);
     const bool may_be_star =

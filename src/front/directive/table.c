@@ -160,14 +160,31 @@ const Spelling device_spellings[] = {
 const Spelling *operator_spellings(bool is_fortran) {
     /* Partial results of a subtraction are added. */
     static const Spelling for_c[] = {
-        {"+", IR_ADD},       {"-", IR_ADD},     {"*", IR_MULTIPLY}, {"max", IR_MAXIMUM},
-        {"min", IR_MINIMUM}, {"&", IR_BIT_AND}, {"|", IR_BIT_OR},   {"^", IR_BIT_XOR},
-        {"&&", IR_AND},      {"||", IR_OR},     {0},
+        {"+", IR_ADD},
+        {"-", IR_ADD},
+        {"*", IR_MULTIPLY},
+        {"max", IR_MAXIMUM},
+        {"min", IR_MINIMUM},
+        {"&", IR_BIT_AND},
+        {"|", IR_BIT_OR},
+        {"^", IR_BIT_XOR},
+        {"&&", IR_AND},
+        {"||", IR_OR},
+        {0},
     };
     static const Spelling for_fortran[] = {
-        {"+", IR_ADD},       {"-", IR_ADD},        {"*", IR_MULTIPLY},  {"max", IR_MAXIMUM},
-        {"min", IR_MINIMUM}, {"iand", IR_BIT_AND}, {"ior", IR_BIT_OR},  {"ieor", IR_BIT_XOR},
-        {".and.", IR_AND},   {".or.", IR_OR},      {".eqv.", IR_EQUAL}, {".neqv.", IR_NOT_EQUAL},
+        {"+", IR_ADD},
+        {"-", IR_ADD},
+        {"*", IR_MULTIPLY},
+        {"max", IR_MAXIMUM},
+        {"min", IR_MINIMUM},
+        {"iand", IR_BIT_AND},
+        {"ior", IR_BIT_OR},
+        {"ieor", IR_BIT_XOR},
+        {".and.", IR_AND},
+        {".or.", IR_OR},
+        {".eqv.", IR_EQUAL},
+        {".neqv.", IR_NOT_EQUAL},
         {0},
     };
     return is_fortran ? for_fortran : for_c;

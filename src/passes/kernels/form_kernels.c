@@ -22,7 +22,7 @@ static void reach_globals(Reach *reach, IrStatement *body) {
         const IrFunction *callee = (*call)->call.function;
         bool is_new = callee != NULL && callee->body != NULL;
         FOR_EACH (function, reach->visited) {
-            is_new &= *function != callee;
+            is_new = is_new && *function != callee;
         }
         if (is_new) {
             LIST_APPEND(&reach->visited, callee);

@@ -59,7 +59,8 @@ static void lower_update(IrStatement *output, const IrAtomic *atomic) {
     build_assign(output, old, previous);
 }
 
-void lower_atomic_step(const Lowering *lowering, IrStatement *output, const IrStatement *statement) {
+void lower_atomic_step(const Lowering *lowering, IrStatement *output,
+                       const IrStatement *statement) {
     const IrAtomic *atomic = &statement->atomic;
     const IrExpression *place = atomic->place;
     const IrVariable *variable = ir_place_variable(place);

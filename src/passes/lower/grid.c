@@ -83,7 +83,9 @@ static void choose_block(const Lowering *lowering) {
     }
     launch->block[0] = build_value(lowering->host, "lanes", launch->lanes);
     /* Only lanes within one warp can wait for each other without the rest of the block. */
-    const IrExpression *filling = ir_select(size_is_less(ir_size(IR_WARP_SIZE), launch->block[0]), ir_size(1), size_quotient(ir_size(IR_USUAL_THREADS), launch->block[0]));
+    const IrExpression *filling =
+        ir_select(size_is_less(ir_size(IR_WARP_SIZE), launch->block[0]), ir_size(1),
+                  size_quotient(ir_size(IR_USUAL_THREADS), launch->block[0]));
     launch->block[1] =
         build_value(lowering->host, "workers", launch->workers == NULL ? filling : launch->workers);
 }

@@ -81,7 +81,7 @@ static void lower_parallel_call(Lowering *lowering, IrStatement *output, IrState
             group_call(output, "broadcast", group, IR_LIST(result));
         }
         lower_for_device(lowering, output, ir_assign(destination, result, statement->position),
-                        group);
+                         group);
     }
 }
 
@@ -105,7 +105,8 @@ static void lower_for_group(Lowering *lowering, IrStatement *output, IrStatement
     }
 }
 
-void lower_for_device(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group) {
+void lower_for_device(Lowering *lowering, IrStatement *output, IrStatement *statement,
+                      Group group) {
     const bool is_partitioned = statement->kind == IR_LOOP && statement->loop->levels != 0;
     if (statement->kind == IR_CACHE) {
         return;

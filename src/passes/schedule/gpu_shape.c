@@ -48,10 +48,11 @@ static void choose_batches(const Plan *plan) {
     const IrStatementList loops = statements_of_kind(plan->body, IR_LOOP);
     FOR_EACH (statement, loops) {
         IrLoop *loop = (*statement)->loop;
-        const bool is_tiled = is_sole_nest(plan, loop) && plan->launch->is_tiled;
+        const bool is_sole = plan->launch != NULL && is_sole_nest(plan, loop);
+        const bool is_tiled = is_sole && plan->launch->is_tiled;
         /* Gang loops that follow each other must deal out their iterations alike. */
-        const bool is_free = (loop->levels & IR_GANG) == 0 ||
-                             (is_sole_nest(plan, loop) && plan->launch->gangs[0] == NULL);
+        const bool is_free =
+            (loop->levels & IR_GANG) == 0 || (is_sole && plan->launch->gangs[0] == NULL);
         if ((loop->levels & IR_VECTOR) != 0 && is_free && loop->clauses.tile.count == 0 &&
             (loop->clauses.collapse == 1 || is_tiled)) {
             loop->batch = batch_size(loop);

@@ -27,7 +27,7 @@ bool may_take_gangs(const Plan *plan, const IrLoop *loop) {
     /* Gangs do not wait for each other, and code round an unmarked loop may count on its results.
      */
     return loop->clauses.mode != IR_LOOP_UNMARKED ||
-           (is_sole_nest(plan, loop) && construct->gangs.count == 0);
+           (construct != NULL && is_sole_nest(plan, loop) && construct->gangs.count == 0);
 }
 
 static bool has_fixed_bounds(const IrLoop *inner, const IrLoop *outermost, bool trusts_loads) {
