@@ -104,6 +104,12 @@ void queue_order_after_all(Queue *later) {
         queue_order(later, queue);
 }
 
+void queue_supply_missing_wait(Queue *queue, Mark mark) {
+    if (queue->number == GANGWAY_ASYNC_SYNC && !queue_follows(queue, mark) &&
+        !mark.queue->is_exposed)
+        queue_order(queue, mark.queue);
+}
+
 /* ---- Waiting ---- */
 
 static void deliver_writes(Device *device) {

@@ -85,6 +85,10 @@ bool queue_follows(const Queue *queue, Mark mark);
 void queue_order(Queue *later, Queue *earlier);
 void queue_order_after_all(Queue *later);
 
+/* Makes the synchronous queue follow the mark; does nothing for another queue. It costs a correct
+ * program nothing where the mark ends work that the program had to wait for. */
+void queue_supply_missing_wait(Queue *queue, Mark mark);
+
 /* These wait, and deliver results. queue_wait lets other threads use the device meanwhile, so its
  * caller must keep no mapping across it. */
 void queue_finish(Queue *queue);

@@ -45,13 +45,14 @@ bool attach_pointer(PointerWriter *writer, Address pointer, Address value, Mappi
         attachment = allocate_zeroed(1, sizeof *attachment);
         tree_insert(&parent->attachments, &attachment->node, pointer, 0);
     }
-    /* A pointer that moves keeps its count, so that the end of a construct that attached it anew
-     * does not leave a host address in data that an enclosing one still uses. */
     attachment->host_value = value;
-    if (attachment->count++ == 0 || attachment->device_value != device_value) {
-        attachment->device_value = device_value;
-        store(writer, parent, pointer, device_value);
+    if (attachment->count > 0 && attachment->device_value == device_value) {
+        attachment->count++;
+        return true;
     }
+    attachment->count = 1; /* also for a pointer that has moved */
+    attachment->device_value = device_value;
+    store(writer, parent, pointer, device_value);
     return true;
 }
 

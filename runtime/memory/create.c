@@ -150,6 +150,8 @@ void create_mappings(Region *region) {
     for (size_t done = 0; done < count;)
         done += add_block(region, placements + done, count - done);
     fill(region, placements, count);
+    for (size_t i = 0; i < count; i++)
+        placements[i].piece->mapping->filled = queue_mark(region->queue);
     if (placements != few)
         free(placements);
 }

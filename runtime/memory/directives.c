@@ -31,9 +31,27 @@ static void keep_host_addresses(GangwayData *items, size_t count) {
         items[i].device_base = items[i].base;
 }
 
+/* A CPU has no second copy of the data. Nobody can tell if a compute construct, which it runs at
+ * once, copies the data back. */
+static void refuse_captures(GangwayRegion *region, const GangwayData *items, size_t count) {
+    const Region *own = region_of(region);
+    for (size_t i = 0; i < count; i++) {
+        const GangwayData *item = &items[i];
+        if (!has_flag(item, GANGWAY_DATA_CAPTURES) || (own->flags & GANGWAY_REGION_ON_HOST))
+            continue;
+        if (own->construct != GANGWAY_COMPUTE || !traits_of(item)->copies_out ||
+            has_flag(item, GANGWAY_DATA_ZEROES))
+            fail(region->source,
+                 "'capture' asks for a separate copy of %s, which is not supported on the %s\n"
+                 "  run on a GPU, or remove the modifier",
+                 item_name(item), own->device->operations->name);
+    }
+}
+
 void gangway_enter(GangwayRegion *region, GangwayData *items, size_t count) {
     Device *device = region_of(region)->device;
     if (device->shares_memory) {
+        refuse_captures(region, items, count);
         keep_host_addresses(items, count);
         return;
     }
@@ -126,6 +144,8 @@ static Held *copy_items(const GangwayData *items, size_t count) {
 
 void *gangway_hold(GangwayRegion *region, const GangwayData *items, size_t count) {
     Device *device = region_of(region)->device;
+    if (device->shares_memory)
+        refuse_captures(region, items, count);
     if (device->shares_memory || count == 0)
         return NULL;
     Held *held = copy_items(items, count);

@@ -93,6 +93,8 @@ static void copy_out(Region *region) {
         if (!piece->mapping || piece->holds_rows || !traits_of(item)->copies_out ||
             !(piece->mapping->is_leaving || has_flag(item, GANGWAY_DATA_ALWAYS_OUT)))
             continue;
+        if (piece->mapping->is_leaving)
+            queue_supply_missing_wait(region->queue, piece->mapping->computed);
         if (has_flag(item, GANGWAY_DATA_UNSURE) && piece->mapping->original)
             unsure_copy_out(region->queue, piece);
         else

@@ -15,8 +15,11 @@ void data_note_launch(Device *device, uint32_t kernel_flags) {
 
 static void note_use(Region *region, Mapping *mapping, uint32_t use) {
     mapping->last_user = region->queue;
-    if (use & GANGWAY_MAY_WRITE)
+    queue_supply_missing_wait(region->queue, mapping->filled);
+    if (use & GANGWAY_MAY_WRITE) {
         present_note_write(&region->device->table, mapping, region->queue);
+        mapping->computed = (Mark){region->queue, region->queue->submitted + 1};
+    }
 }
 
 void *gangway_translate(GangwayRegion *region, const char *name, const void *host, uint32_t use) {

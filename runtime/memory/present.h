@@ -45,6 +45,8 @@ struct Mapping {
     uint64_t written_at, agreed_at;
     uint64_t stamp; /* new after each change that the runtime makes to the device's copy */
     Queue *last_user, *last_writer;
+    Mark filled;             /* the end of the work that gave it its first values */
+    Mark computed;           /* the start of the last compute construct that may write it */
     unsigned char *original; /* what was copied in, if only changed bytes may be copied out */
 };
 
