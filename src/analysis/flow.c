@@ -226,7 +226,27 @@ bool is_read_after(const Region *region, const IrStatement *loop, const IrVariab
     return follow(&(Flow){.variable = variable, .source = loop}, region->body).is_exposed;
 }
 
+static bool is_mentioned_outside(IrStatement *statement, const IrStatement *loop, const IrVariable *variable) {
+    if (statement == loop) {
+        return false;
+    }
+    bool is_mentioned = false;
+    const IrSlotList slots = ir_slots(statement);
+    const IrStatementList children = ir_children(statement);
+    FOR_EACH (slot, slots) {
+        is_mentioned |= ir_mentions(**slot, variable);
+    }
+    FOR_EACH (child, children) {
+        is_mentioned = is_mentioned || is_mentioned_outside(*child, loop, variable);
+    }
+    return is_mentioned;
+}
+
+/* An array is asked about only if each iteration of the loop writes what it reads of it. */
 bool is_live_after(const Region *region, const IrStatement *loop, const IrVariable *variable) {
+    if (variable->type->kind == IR_TYPE_ARRAY && !is_mentioned_outside(region->body, loop, variable)) {
+        return outlives_region(region, variable);
+    }
     const bool is_kept =
         variable->storage == IR_STORAGE_CAPTURED && ir_type_is_aggregate(variable->type);
     const ScalarUse use =

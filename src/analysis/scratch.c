@@ -30,13 +30,23 @@ static isl_set *elements_of(const Trace *trace, const Access *access, bool must_
     return values_of(domain.set, subscript);
 }
 
+static bool is_limited_by(const Context *inner, const Context *loop) {
+    for (; inner != loop; inner = inner->outer) {
+        if (ir_mentions(inner->condition, loop->counter)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether a loop round both makes the write reach different elements in different iterations. */
 static bool share_inner_loop(const Trace *trace, const Access *write, const Access *read) {
     const IrExpression *offset = ir_element_offset(write->location.path.items[0]);
     for (const Context *context = write->context;
          context != NULL && context != trace->focus_context; context = context->outer) {
         if (context->is_loop && context_encloses(context, read->context) &&
             (context->counter == NULL || ir_mentions(offset, context->counter) ||
-             context != write->context)) {
+             is_limited_by(write->context, context))) {
             return true;
         }
     }

@@ -56,8 +56,9 @@ static bool settles_before(const Attempt *attempt, const IrOutline *node) {
 static bool cover(Attempt *attempt, IrOutline *node) {
     if (settles_before(attempt, node)) {
         bool has_target = contains(node, attempt->target);
-        /* A loop's header runs again after its body, where no call can be put. */
-        if (!node->accepts_call || (has_target && node->kind == IR_OUTLINE_LOOP))
+        /* A loop's header runs again after its body. */
+        const bool repeats = has_target && node->kind == IR_OUTLINE_LOOP;
+        if (!node->accepts_call || (repeats && !node->header_accepts_call))
             return false;
         LIST_APPEND(&attempt->settles, node);
         if (!has_target)
@@ -103,8 +104,8 @@ static void try_to_skip(IrOutline *body, const IrOutline *target) {
     if (target->construct->async != NULL || !cover_what_follows(&attempt, body))
         return;
     target->construct->skips_wait = true;
-    FOR_EACH (node, attempt.settles)
-        (*node)->settles_first = true;
+    FOR_EACH (node, attempt.settles) { (*node)->settles_first = true;
+(*node)->settles_in_header |= (*node)->kind == IR_OUTLINE_LOOP && contains(*node, target); }
 }
 
 /* Skipping gains only where another launch may follow. The walk goes backwards to know that. */

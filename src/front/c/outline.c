@@ -87,7 +87,7 @@ static IrOutline *new_node(const Outliner *outliner, IrOutlineKind kind, size_t 
         .kind = kind,
         .position = source_position(&front->source, token_at(&front->source, token)->offset),
         .accepts_call = !follows_pragma(&front->source, token)};
-    LIST_APPEND(&front->call_points, (CallPoint){node, token, needs_braces});
+    LIST_APPEND(&front->call_points, (CallPoint){node, token, .needs_braces = needs_braces});
     return node;
 }
 
@@ -116,14 +116,18 @@ static void outline_control(const Outliner *outliner, IrOutline *node, CXCursor 
     const size_t keyword = first_token(front, statement);
     const size_t header_end = after_group(&front->source, find_token(&front->source, keyword, "("));
     const CursorList parts = children_of(statement);
-    FOR_EACH (part, parts) {
-        const bool is_body = kind_of(statement) == CXCursor_DoStmt
+ node->header_accepts_call = true;
+ FOR_EACH (part, parts) { const bool is_body = kind_of(statement) == CXCursor_DoStmt
                                  ? part == parts.items
                                  : first_token(front, *part) >= header_end;
-        if (is_body)
+        if (is_body) {
             LIST_APPEND(&node->children, outline(outliner, *part, true));
-        else
-            add_effects(outliner, node, *part);
+            continue;
+        }
+        add_effects(outliner, node, *part);
+        node->header_accepts_call &= !clang_isDeclaration(kind_of(*part));
+        if (clang_isExpression(kind_of(*part)))
+            LIST_APPEND(&outliner->front->call_points, (CallPoint){node, first_token(front, *part), .is_in_header = true});
     }
 }
 

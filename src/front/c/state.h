@@ -28,6 +28,7 @@ typedef struct {
     const IrOutline *node;
     size_t token;
     bool needs_braces;
+ bool is_in_header; /* before an expression, and not a statement */
 } CallPoint;
 
 struct CFront {

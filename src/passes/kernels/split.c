@@ -127,16 +127,25 @@ static IrStatement *with_test_inside(const IrStatement *statement) {
     return block;
 }
 
+/* The block that declares the index stays on the host, so the kernel declares another. */
+static IrStatement *launch_nest(const Splitter *splitter, IrStatement *loop) {
+    IrVariable *index = ir_local_like(loop->loop->index);
+    ir_rename(loop, loop->loop->index, index);
+    IrStatement *kernel = launch(splitter, loop, false);
+    LIST_APPEND(&kernel->launch->body->block.locals, index);
+    return kernel;
+}
+
 static void split_parallel_loop(Splitter splitter, IrStatement *statement, IrStatement *output) {
     const IrExpression *guard = statement->loop->guard;
     statement->loop->guard = NULL;
     if (guard == NULL) {
-        ir_append(output, launch(&splitter, statement, false));
+        ir_append(output, launch_nest(&splitter, statement));
         return;
     }
     IrStatement *choice = ir_if(fetch(&splitter, output, guard), statement->position);
     ir_append(choice->branch.else_body, unguarded_copy(statement));
-    ir_append(choice->branch.then_body, launch(&splitter, statement, false));
+    ir_append(choice->branch.then_body, launch_nest(&splitter, statement));
     splitter.is_fallback = true;
     split_block(splitter, choice->branch.else_body);
     ir_append(output, choice);

@@ -1,8 +1,8 @@
 // Arrays and bounds that are reached through members are judged and copied like plain ones.
 // remark: Generating implicit copyin(in->data[:
 // remark: Generating implicit copyout(out->data[:
-// remark: Loop without a fixed trip count
-// no-remark: Loop carried dependence
+// remark: matrix->rows is written at line
+// no-remark: Loop carried dependence of model
 #include "../parts/support.h"
 
 typedef struct {
@@ -11,7 +11,9 @@ typedef struct {
 } Matrix;
 
 typedef struct {
-    int size[2];
+    struct {
+        int rows, columns;
+    } size;
     Matrix *matrix;
     unsigned char *pixels;
     struct {
@@ -39,10 +41,10 @@ static void transpose(Matrix *out, const Matrix *in) {
 static void nested(Model model) {
 #pragma acc kernels
     {
-        for (int i = 0; i < model.size[0]; i++)
-            for (int j = 0; j < model.size[1]; j++) {
+        for (int i = 0; i < model.size.rows; i++)
+            for (int j = 0; j < model.size.columns; j++) {
                 model.matrix->data[i * model.matrix->columns + j] += j;
-                model.pixels[i * model.size[1] + j] = (unsigned char)(i + j);
+                model.pixels[i * model.size.columns + j] = (unsigned char)(i + j);
             }
         for (int i = 0; i < model.series.count; i++)
             model.series.values[i] = 2 * i;

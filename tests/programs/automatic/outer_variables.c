@@ -1,5 +1,15 @@
 // Indices, temporaries and scratch arrays that are declared before the construct, as in older C.
-// no-remark: prevents parallelization
+// no-remark: of i prevents parallelization
+// no-remark: of j prevents parallelization
+// no-remark: of k prevents parallelization
+// no-remark: of s prevents parallelization
+// no-remark: of sum prevents parallelization
+// no-remark: of last prevents parallelization
+// no-remark: of gap prevents parallelization
+// no-remark: of window prevents parallelization
+// no-remark: of a prevents parallelization
+// no-remark: of b prevents parallelization
+// no-remark: of c prevents parallelization
 // remark: Generating implicit reduction(max:largest)
 // remark: Generating implicit reduction(+:total)
 #include "../parts/support.h"
