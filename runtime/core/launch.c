@@ -40,6 +40,10 @@ static void submit_kernel(Region *state, GangwayKernel *kernel, const GangwaySha
         state->touches_host = true;
     queue_note_kernel(state->queue, kernel);
     device->operations->launch(device, queue_submit(state->queue), kernel, shape, arguments, size);
+    if (state->queue->signal_owner == state) {
+        state->queue->signal_serial = state->queue->submitted;
+        state->queue->signal_owner = NULL;
+    }
 }
 
 void gangway_launch(GangwayRegion *region, GangwayKernel *kernel, const GangwayShape *shape,

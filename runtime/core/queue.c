@@ -11,6 +11,7 @@
 
 /* Pending writes are searched linearly, so a program that never waits is made to. */
 enum { PENDING_WRITE_LIMIT = 1024 };
+enum { SIGNAL_SPINS = 1 << 20 }; /* about half a millisecond */
 
 void queues_open(Device *device) {
     device->queues.synchronous = (Queue){.device = device,
@@ -147,14 +148,27 @@ static void complete(Mark mark) {
     deliver_writes(queue->device);
 }
 
+/* A kernel that is long, or has failed, is left to the driver. */
+static bool is_signalled(const Block *signal) {
+    const uint32_t *word = pointer_to(signal->address);
+    for (int spin = 0; spin < SIGNAL_SPINS; spin++)
+        if (__atomic_load_n(word, __ATOMIC_ACQUIRE))
+            return true;
+    return false;
+}
+
 static Mark block_on(Queue *queue, bool may_unlock) {
     Device *device = queue->device;
     const GangwaySource *caller = device->caller;
     const Mark mark = queue_mark(queue);
     Stream *stream = queue->stream;
+    const Block *signal =
+        queue->signal_serial == mark.serial && !queue->prints && !queue->is_exposed ? queue->signal
+                                                                                    : NULL;
     if (may_unlock)
         device_unlock(device);
-    const char *fault = device->operations->finish(device, stream);
+    const char *fault =
+        signal && is_signalled(signal) ? NULL : device->operations->finish(device, stream);
     if (may_unlock)
         device_lock(device, caller);
     if (fault)

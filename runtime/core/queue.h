@@ -39,6 +39,10 @@ struct Queue {
     size_t suspect_count;
 
     Block *counters; /* made on first use */
+
+    Block *signal; /* a word of mapped memory, set by the launch with this serial number */
+    uint64_t signal_serial;
+    const void *signal_owner; /* the region that is about to make that launch */
 };
 
 /* Host memory that will change: by a download, or from a result when its launch is done. */

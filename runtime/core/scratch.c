@@ -173,6 +173,27 @@ void *gangway_result(GangwayRegion *region, void *destination, size_t size) {
     return result;
 }
 
+/* A queue has one word, which is lent again only when its last launch is known to be done. */
+uint32_t *gangway_signal(GangwayRegion *region) {
+    const Region *state = region_of(region);
+    Queue *queue = state->queue;
+    if (region->target != GANGWAY_TARGET_GPU || !state->has_results ||
+        queue->number != GANGWAY_ASYNC_SYNC)
+        return NULL;
+    uint32_t *word = NULL;
+    device_lock(state->device, region->source);
+    if (!queue->signal)
+        queue->signal = pool_allocate(&state->device->mapped, sizeof *word, NULL, "a signal");
+    if (queue->completed >= queue->signal_serial) {
+        word = pointer_to(queue->signal->address);
+        *word = 0;
+        queue->signal_serial = UINT64_MAX;
+        queue->signal_owner = state;
+    }
+    device_unlock(state->device);
+    return word;
+}
+
 void gangway_collect(GangwayRegion *region) {
     Region *state = region_of(region);
     if (!state->queue)

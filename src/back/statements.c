@@ -72,7 +72,11 @@ static void put_loop(Printer *printer, const IrLoop *loop) {
         put(printer, "\") ");
     }
     const char *index = variable_name(loop->index);
-    put(printer, "%sfor (%s = ", loop->stays_rolled ? "GW_ROLLED " : "", index);
+    put(printer, "%sfor (%s = ",
+        loop->stays_rolled  ? "GW_ROLLED "
+        : loop->is_unrolled ? "GW_UNROLLED "
+                            : "",
+        index);
     put_value(printer, loop->first);
     put(printer, "; ");
     put_value(printer, ir_convert(loop->limit->type, ir_use(loop->index)));

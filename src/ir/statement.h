@@ -88,6 +88,7 @@ typedef struct {
     uint8_t batch;   /* iterations that one thread runs side by side; 0 or 1: one at a time */
     Position header_position; /* a nest's loops may change places */
     bool is_generated;        /* not the user's: no remarks */
+    bool is_unrolled;         /* the device compiler is to unroll it */
     bool stays_rolled;        /* the device compiler is not to unroll it */
 } IrLoop;
 

@@ -149,4 +149,15 @@ GW_INLINE bool gw_arrives_last(gw_u32 *counter, gw_i64 gangs) {
     return is_last;
 }
 
+/* The last act of the last block; see gangway_signal. */
+GW_INLINE void gw_announce(gw_u32 *signal) {
+    if (signal != 0) {
+        gw_block_barrier();
+        if (gw_thread_in_block() == 0) {
+            gw_host_fence();
+            *(volatile gw_u32 *)signal = 1;
+        }
+    }
+}
+
 #endif

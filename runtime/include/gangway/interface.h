@@ -266,6 +266,10 @@ uint32_t *gangway_counter(GangwayRegion *region);
 void *gangway_result(GangwayRegion *region, void *destination, size_t size);
 void gangway_collect(GangwayRegion *region);
 
+/* Null, or a word that the next launch sets to 1 once all its stores can be seen. The host then
+ * learns that the launch is done sooner than the driver would tell it. */
+uint32_t *gangway_signal(GangwayRegion *region);
+
 /* A GPU kernel has one parameter, a structure of this size, which is copied. */
 void gangway_launch(GangwayRegion *region, GangwayKernel *kernel, const GangwayShape *shape,
                     const void *arguments, size_t size);

@@ -40,6 +40,7 @@ GW_INLINE gw_u64 gw_reciprocal(gw_i64 divisor) {
     gangway_scratch_copy(region, (const char *)(name), host, size)
 #define gw_counter() gangway_counter(region)
 #define gw_result(destination, size) gangway_result(region, destination, size)
+#define gw_signal() gangway_signal(region)
 #define gw_collect() gangway_collect(region)
 #define gw_translate(name, host, may_write)                                                        \
     gangway_translate(region, (const char *)(name), host, (may_write) ? GANGWAY_MAY_WRITE : 0)

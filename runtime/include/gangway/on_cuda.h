@@ -4,6 +4,7 @@
 
 #define GW_DECLARE_LIKE(name, value) decltype(value) name
 #define GW_ROLLED _Pragma("unroll 1")
+#define GW_UNROLLED _Pragma("unroll 8")
 #define GW_SHARED __shared__
 #define GW_ROUTINE static __device__
 #define GW_IMPORTED extern "C" __device__
@@ -155,6 +156,7 @@ GW_INLINE bool gw_count_arrival(gw_u32 *counter, gw_i64 gangs) {
     return is_last;
 }
 
+#define gw_host_fence __threadfence_system
 #define gw_block_barrier __syncthreads
 #define gw_warp_barrier __syncwarp
 #define gw_high_product __umul64hi

@@ -22,6 +22,7 @@
         call;                                                                                      \
         __asm__ volatile("" ::: "memory");                                                         \
     } while (0)
+#define gw_host_fence() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #define gw_block_barrier() GW_YIELDING(gangway_emulated_block_barrier())
 #define gw_warp_barrier(mask) GW_YIELDING(gangway_emulated_warp_barrier(mask))
 #define gw_high_product(left, right) ((gw_u64)(((gw_u128)(left) * (right)) >> 64))

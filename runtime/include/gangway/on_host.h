@@ -4,6 +4,7 @@
 
 #define GW_DECLARE_LIKE(name, value) __typeof__(value) name
 #define GW_ROLLED
+#define GW_UNROLLED
 #define GW_ROUTINE static
 #define GW_IMPORTED extern __attribute__((weak))
 

@@ -171,6 +171,9 @@ static void emit_copy(const Pairing *pairing, IrStatement *output, const IrExpre
 /* Other gangs wrote the partial results, so they are read as volatile, past any cache. */
 static void emit_gang_total(const Pairing *pairing, IrStatement *output, const IrExpression *target,
                             const IrExpression *partial) {
+    /* The target may be in the host's memory, which is slow to read, so that starts first. */
+    const bool is_word = partial->type->kind != IR_TYPE_COMPLEX;
+    const IrExpression *before = is_word ? ir_save(output, "before", ir_volatile(target)) : target;
     const IrExpression *total =
         ir_save(output, "total", identity(pairing->operation, target->type));
     IrLoop *loop = build_loop(output, ir_size(0), pairing->gangs, ir_size(1))->loop;
@@ -181,13 +184,12 @@ static void emit_gang_total(const Pairing *pairing, IrStatement *output, const I
                                                              .operation = pairing->operation});
     }
     partial = ir_substitute(partial, pairing->gang, ir_use(loop->index));
-    const bool is_word = partial->type->kind != IR_TYPE_COMPLEX;
     const IrExpression *value =
         is_word ? ir_volatile(partial)
                 : ir_binary(IR_MAKE_COMPLEX, ir_volatile(ir_part(partial, false)),
                             ir_volatile(ir_part(partial, true)));
     build_assign(loop->body, total, combined(pairing->operation, total, value));
-    build_assign(output, target, combined(pairing->operation, target, total));
+    build_assign(output, target, combined(pairing->operation, before, total));
 }
 
 /* One gang's copy in the array of all: a place, or with a count, a pointer. */
@@ -231,5 +233,11 @@ void combine_gangs(Lowering *lowering, IrStatement *output, AccumulatorList accu
         lowering->host, "counter", ir_pointer_type(ir_integer_type(4, false)), NO_ARGUMENTS);
     const IrExpression *is_last =
         build_call(output, "arrives_last", ir_bool(), IR_LIST(counter, gangs));
-    lower_for_device(lowering, build_if(output, is_last), totals, group);
+    IrStatement *last = build_if(output, is_last);
+    lower_for_device(lowering, last, totals, group);
+    if (lowering->processor == IR_ON_GPU) {
+        const IrExpression *signal =
+            build_call(lowering->host, "signal", counter->type, NO_ARGUMENTS);
+        build_call(last, "announce", ir_void(), IR_LIST(signal));
+    }
 }

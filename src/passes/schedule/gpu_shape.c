@@ -57,6 +57,10 @@ static void choose_batches(const Plan *plan) {
             (loop->clauses.collapse == 1 || is_tiled)) {
             loop->batch = batch_size(loop);
         }
+        /* A light sequential loop spends much of its time on counting and on addresses. */
+        loop->is_unrolled = loop->levels == 0 && loop->clauses.collapse <= 1 &&
+                            ir_trip_count(loop)->kind != IR_INTEGER &&
+                            batch_size(loop) == FULL_BATCH;
     }
 }
 
