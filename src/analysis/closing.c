@@ -229,7 +229,7 @@ static const IrExpression *close_opaque(Tracer *tracer, const IrExpression *expr
         LIST_APPEND(&closed->operands, close_value(tracer, *operand));
     }
     if (is_absolute_value(expression)) {
-        const IrExpression *value = closed->operands.items[0];
+        const IrExpression *value = LIST_AT(closed->operands, 0);
         return ir_binary(IR_MAXIMUM, value, ir_unary(IR_NEGATE, value));
     }
     return variance_of(closed) == VARIANCE_VARYING

@@ -109,6 +109,13 @@ void report_missing_routines(const Resolution *resolution) {
         report_error(import->call, "undefined reference to the device routine '%s'", import->name);
     report_note(NO_POSITION, "a function that device code calls in another file needs '#pragma acc "
                              "routine' there, and that file must be compiled with -acc and linked");
+    FOR_EACH (import, resolution->missing) {
+        if (import->needs == CODE_CPU) {
+            report_note(NO_POSITION, "that holds for -acc=multicore and -acc=host too, where "
+                                     "'bind' does not replace a routine's own body");
+            break;
+        }
+    }
 }
 
 /* The arithmetic is the most exact that any unit asked for. The link line may name generations;

@@ -31,6 +31,14 @@ gwc -acc=multicore -c next.c -o cpu_next.o
 refuses 'next.c was not compiled for that target' gwc caller.o twice.o cpu_next.o -o never
 is_absent never
 
+# A CPU calls the routine itself, whatever a GPU is bound to.
+sed '/^#pragma acc routine/c long bound(long value) { return 2 * value + 1; }\n#pragma acc routine seq bind(bound)' \
+    caller.c >bound.c
+gwc -acc=emulate bound.c -o bound
+prints 1000000 ./bound
+refuses "undefined reference to the device routine 'twice'" gwc -acc=emulate,host bound.c -o never
+has "'bind' does not replace" said
+
 printf 'GANGWAY\0\x63\0\0\0\0\0\0\0' >record
 objcopy --update-section .gangway.link=record next.o future.o
 refuses 'format 99' gwc caller.o twice.o future.o -o never

@@ -22,7 +22,7 @@ static const IrExpression *lower_builtin(Lowering *lowering, CXCursor call, cons
     const CursorList arguments = arguments_of(call);
     const IrType *type = value_type(lowering, call);
     if (is_any(name, " expect expect_with_probability assume_aligned launder "))
-        return convert(type, lower_value(lowering, arguments.items[0]));
+        return convert(type, lower_value(lowering, LIST_AT(arguments, 0)));
     if (is_any(name, " inf inff infl huge_val huge_valf huge_vall "))
         return ir_real(type, INFINITY);
     if (is_any(name, " nan nanf nanl nans nansf nansl "))
@@ -32,11 +32,11 @@ static const IrExpression *lower_builtin(Lowering *lowering, CXCursor call, cons
     if (is_any(name, " prefetch unreachable assume "))
         return ir_size(0);
     if (strcmp(name, "addressof") == 0)
-        return lower_address(lowering, arguments.items[0]);
+        return lower_address(lowering, LIST_AT(arguments, 0));
     if (strcmp(name, "complex") != 0)
         return NULL;
-    const IrExpression *real = lower_value(lowering, arguments.items[0]);
-    return ir_binary(IR_MAKE_COMPLEX, real, lower_value(lowering, arguments.items[1]));
+    const IrExpression *real = lower_value(lowering, LIST_AT(arguments, 0));
+    return ir_binary(IR_MAKE_COMPLEX, real, lower_value(lowering, LIST_AT(arguments, 1)));
 }
 
 static const IrIntrinsic *intrinsic_for(CXCursor callee) {

@@ -369,5 +369,5 @@ const IrExpression *constant_initializer(Lowering *lowering, CXCursor declaratio
         !add_constant(lowering, read_initializer(lowering, type, value), &values))
         return NULL;
     return is_array(type) ? ir_initializer(find_type(lowering->front, type), values)
-                          : values.items[0];
+                          : LIST_AT(values, 0);
 }

@@ -51,7 +51,8 @@ static void emit_row(const Lowering *lowering, IrStatement *output, IrLoop *nest
 static void emit_rows(const Lowering *lowering, IrStatement *output, IrLoop *nest,
                       IrStatement *body, IrExpressionList trips, const IrExpression *begin,
                       const IrExpression *end) {
-    const IrExpression *width = trips.items[--trips.count];
+    const IrExpression *width = LIST_AT(trips, trips.count - 1);
+    trips.count--;
     IrStatement *some = build_if(output, size_is_less(begin, end));
     IrLoop *rows = build_loop(some, size_quotient(begin, width),
                               ir_save(some, "rows", size_quotient_up(end, width)), ir_size(1))

@@ -150,7 +150,7 @@ static IrExpressionList with_number(IrExpressionList numbers, size_t place,
 /* A whole batch runs side by side, and one that the nest's end cuts short as a plain loop. */
 static void emit_tile_batch(IrStatement *output, LoopList loops, IrStatement *body,
                             IrExpressionList numbers, size_t place, const Axis *axis) {
-    const IrExpression *first = numbers.items[place];
+    const IrExpression *first = LIST_AT(numbers, place);
     const IrStatement *choice = ir_append(
         output, ir_if(size_is_less(size_sum(first, ir_size(axis->batch - 1)), axis->trips),
                       output->position));
