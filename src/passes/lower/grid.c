@@ -8,6 +8,9 @@ enum {
     SCRATCH_BUDGET = 1 << 30, /* fewer gangs run rather than use more */
     UNEVEN_ROUNDS = 4,        /* blocks for each that fits, where their work may differ */
     UNKNOWN_WORK = 1 << 30,
+    FEWEST_TURNS = 8, /* of a thread, for each partial result that it must combine */
+    MOST_ROUNDS = 16,
+    FEW_BYTES = 64, /* of partial results, for each block */
 };
 
 static const IrExpression *block_threads(const IrLaunch *launch) {
@@ -127,7 +130,13 @@ static const IrExpression *most_blocks(const Lowering *lowering, bool combines_g
     FOR_EACH (scratch, lowering->scratch) {
         bytes = size_sum(bytes, bytes_for_gang(launch, scratch));
     }
-    const IrExpression *rounds = ir_size(launch->splits ? UNEVEN_ROUNDS : 1);
+    /* Blocks do not all run at one speed, so a long reduction takes several rounds of them. */
+    const IrExpression *turns = size_quotient(launch->grid[0], resident_blocks(launch));
+    const IrExpression *rounds =
+        launch->splits ? ir_size(UNEVEN_ROUNDS)
+        : bytes->kind == IR_INTEGER && bytes->integer <= FEW_BYTES
+            ? size_within(size_quotient(turns, ir_size(FEWEST_TURNS)), 1, MOST_ROUNDS)
+            : ir_size(1);
     return size_least(size_product(resident_blocks(launch), rounds),
                       size_quotient(ir_size(SCRATCH_BUDGET), bytes));
 }

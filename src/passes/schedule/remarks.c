@@ -87,7 +87,7 @@ static bool report_loop(IrStatement *statement, void *context) {
     const Reporter *reporter = context;
     if (statement->kind == IR_CACHE && reporter->processor == IR_ON_GPU) {
         remark(reporter->plan->procedure, statement->position,
-               "The cache directive is served by the hardware cache");
+               "No copy is made in shared memory: no lanes of a kernel share this section");
     }
     if (statement->kind != IR_LOOP || statement->loop->is_generated) {
         return true;

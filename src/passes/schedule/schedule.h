@@ -44,6 +44,12 @@ void assign_gpu_levels(Plan *plan, IrLevels available);
 void choose_gpu_shape(const Plan *plan);
 void assign_cpu_levels(Plan *plan, IrLevels available);
 
+/* ---- cache.c ---- */
+
+/* Carries out the cache directives of a GPU kernel, before it gets its levels. What the kernel
+ * then needs to know of its arrays is appended to `host`. */
+void apply_caches(const Plan *plan, IrStatement *host);
+
 /* ---- remarks.c ---- */
 
 /* `when` is empty, or says when this schedule is the one in use. */

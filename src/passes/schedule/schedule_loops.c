@@ -31,7 +31,8 @@ static void schedule(Plan *plan, IrProcessor processor, IrLevels available) {
     choose_gpu_shape(plan);
 }
 
-static Plan plan_launch(const IrLaunch *original, IrProcessor processor, bool favours_inner_loops) {
+static Plan plan_launch(IrStatement *host, const IrLaunch *original, IrProcessor processor,
+                        bool favours_inner_loops) {
     IrLaunch *launch = arena_copy(original, sizeof *original);
     const IrConstruct *construct = launch->construct;
     launch->body = copy_to_schedule(original->body);
@@ -46,6 +47,9 @@ static Plan plan_launch(const IrLaunch *original, IrProcessor processor, bool fa
                  .launch = launch,
                  .procedure = construct->procedure,
                  .favours_inner_loops = favours_inner_loops};
+    if (processor == IR_ON_GPU) {
+        apply_caches(&plan, host);
+    }
     schedule(&plan, processor, launch->has_one_gang ? IR_WORKER | IR_VECTOR : ALL_LEVELS);
     return plan;
 }
@@ -69,7 +73,7 @@ static void append_launch(IrStatement *block, const Plan *plan, bool reports, co
 /* Where the lanes could as well go to the outer loop as to an inner one, they go to the outer,
  * unless it turns out to be short. */
 static void schedule_for_gpu(IrStatement *block, const IrLaunch *launch) {
-    const Plan plan = plan_launch(launch, IR_ON_GPU, false);
+    const Plan plan = plan_launch(block, launch, IR_ON_GPU, false);
     const IrExpression *trips =
         plan.flattened == NULL ? NULL : host_form(nest_trip_count(plan.flattened), plan.launch);
     const IrExpression *is_few =
@@ -78,7 +82,7 @@ static void schedule_for_gpu(IrStatement *block, const IrLaunch *launch) {
         append_launch(block, &plan, true, "");
         return;
     }
-    const Plan inward = plan_launch(launch, IR_ON_GPU, true);
+    const Plan inward = plan_launch(block, launch, IR_ON_GPU, true);
     if (ir_is_integer(is_few, true)) {
         append_launch(block, &inward, true, "");
         return;
@@ -100,7 +104,7 @@ static void schedule_launch(const IrUnit *unit, IrStatement *statement) {
         schedule_for_gpu(statement->branch.then_body, launch);
     }
     if (on_cpu) {
-        const Plan plan = plan_launch(launch, IR_ON_CPU, false);
+        const Plan plan = plan_launch(statement->branch.else_body, launch, IR_ON_CPU, false);
         append_launch(statement->branch.else_body, &plan,
                       (unit->targets & IR_TARGET_MULTICORE) != 0, "");
     }
