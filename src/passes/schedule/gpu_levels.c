@@ -6,8 +6,7 @@
 #include "ir/walk.h"
 #include "passes/schedule/schedule.h"
 
-/* An inner loop of at most this many iterations is not worth the lanes. */
-enum { SHORT_LOOP = 16, THREAD_LEVELS = IR_WORKER | IR_VECTOR };
+enum { THREAD_LEVELS = IR_WORKER | IR_VECTOR };
 
 static void assign_in(Plan *plan, IrStatement *scope, IrLevels available);
 
@@ -17,7 +16,7 @@ static int64_t best_inner_cost(IrStatement *scope, IrStatement *candidate) {
     const IrStatementList loops = statements_of_kind(candidate, IR_LOOP);
     FOR_EACH (statement, loops) {
         const IrLoop *loop = (*statement)->loop;
-        if (loop->is_parallel && !is_short(loop, SHORT_LOOP)) {
+        if (loop->is_parallel && !is_short(loop, SHORT_GPU_LOOP)) {
             const int64_t cost = scatter_cost(candidate, scope, loop->index);
             best = best < 0 || cost < best ? cost : best;
         }
@@ -45,7 +44,7 @@ static bool passes_lanes_inward(Plan *plan, IrLoop *loop, IrLevels levels) {
         return false;
     }
     if (loop->clauses.levels != 0 || cost_inside < cost_here ||
-        (loops.count == 1 && is_short(loop, SHORT_LOOP))) {
+        (loops.count == 1 && is_short(loop, SHORT_GPU_LOOP))) {
         return true;
     }
     if ((levels & IR_GANG) == 0) {

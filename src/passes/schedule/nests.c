@@ -58,6 +58,28 @@ static bool shares_reductions(const IrLoop *inner, const IrLoop *outermost) {
     return true;
 }
 
+/* Whether the iterations of a short inner loop all update one place, which the outer loop moves.
+ * As neighbouring lanes they would only queue for it. */
+static bool contends(const IrLoop *inner, const IrLoop *outer) {
+    if (!is_short(inner, SHORT_GPU_LOOP)) {
+        return false;
+    }
+    IrVariableList changing = ir_assigned_variables(inner->body);
+    ir_add_variable(&changing, inner->index);
+    const IrStatementList atomics = statements_of_kind(inner->body, IR_ATOMIC);
+    FOR_EACH (statement, atomics) {
+        const IrExpression *place = (*statement)->atomic.place;
+        bool is_common = ir_mentions(place, outer->index);
+        FOR_EACH (variable, changing) {
+            is_common &= !ir_mentions(place, *variable);
+        }
+        if (is_common) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static LoopList joinable_loops(IrLoop *outermost) {
     LoopList loops = {0};
     LIST_APPEND(&loops, outermost);
@@ -68,7 +90,8 @@ static LoopList joinable_loops(IrLoop *outermost) {
         }
         IrLoop *inner = next->loop;
         const bool is_asked = loops.count < outermost->clauses.collapse;
-        const bool is_open = outermost->clauses.levels == 0 && inner->clauses.levels == 0;
+        const bool is_open = outermost->clauses.levels == 0 && inner->clauses.levels == 0 &&
+                             !contends(inner, loops.items[loops.count - 1]);
         if (!inner->is_parallel || !(is_asked || is_open) ||
             !has_fixed_bounds(inner, outermost, is_asked) || !shares_reductions(inner, outermost)) {
             return loops;

@@ -5,6 +5,9 @@
 
 #include "analysis/structure.h"
 
+/* An inner loop of at most this many iterations is not worth the lanes. */
+enum { SHORT_GPU_LOOP = 16 };
+
 typedef struct {
     IrStatement *body;
     IrLaunch *launch; /* null for a routine */
