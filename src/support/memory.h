@@ -41,13 +41,8 @@ void *list_with_room(void *items, size_t count, size_t *capacity, size_t item_si
         (list)->items[(list)->count++] = appended_item;                                            \
     } while (0)
 
-static inline size_t checked_index(size_t index, size_t count) {
-    assert(index < count);
-    return index;
-}
-
 /* The item at an index that something other than the list's count vouches for. */
-#define LIST_AT(list, index) ((list).items[checked_index(index, (list).count)])
+#define LIST_AT(list, index) ((list).items[(assert((index) < (list).count), (index))])
 
 /* Runs with `item` pointing at each item in turn. The list must not grow meanwhile. */
 #define FOR_EACH(item, list)                                                                       \

@@ -2,6 +2,8 @@
  * that has directives, itself or through its includes, counts as the user's too. */
 #include "front/c/source.h"
 
+#include "front/directive/directive.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,11 +33,17 @@ static const char *after_blanks(const char *text) {
     return text + strspn(text, " \t");
 }
 
+/* A directive that begins in capitals, or with a no-break space from a pasted page, counts as one,
+ * so that it is refused and not skipped. */
 const char *directive_text(const char *line) {
     if (strncmp(line, "#pragma", strlen("#pragma")) != 0)
         return NULL;
     const char *name = after_blanks(line + strlen("#pragma"));
-    return strncmp(name, "acc", 3) == 0 && !is_word_character(name[3]) ? name + 3 : NULL;
+    const char *word = name + strspn(name, " \t" NO_BREAK_SPACE);
+    if (g_ascii_strncasecmp(word, "acc", 3) != 0 ||
+        (is_word_character(word[3]) && strncmp(word + 3, NO_BREAK_SPACE, 2) != 0))
+        return NULL;
+    return strncmp(name, "acc", 3) == 0 ? name + 3 : line + strlen("#pragma");
 }
 
 static const char *end_of_line(const char *line, const char *end) {

@@ -5,6 +5,8 @@
 
 #include "ir/unit.h"
 
+#define NO_BREAK_SPACE "\xC2\xA0"
+
 enum { DIRECTIVE_NESTING_LIMIT = 256 }; /* of brackets within one clause */
 
 typedef enum {

@@ -362,6 +362,10 @@ const Directive *parse_directive(const DirectiveSource *source) {
     Parser parser = {.source = source, .text = source->text, .directive = NEW(Directive)};
     const size_t start = after_blanks(&parser, 0);
     parser.at = start;
+    if (strstr(parser.text, NO_BREAK_SPACE) != NULL) {
+        fail(&parser, start, "this directive has a no-break space (U+00A0); type a plain one");
+        return NULL;
+    }
     if (!read_name(&parser))
         return NULL;
     for (const ClauseForm *form = clause_forms; form->name != NULL; form++)

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Sources as editors save them, and as people paste them.
+# shellcheck source=tests/support/shell.sh
+. "$TESTS/support/shell.sh"
+
+{
+    printf '\xef\xbb\xbf'
+    sed 's/parallel loop /&\\\r\n/; s/$/\r/; s/sum\b/größe/g' sum.c
+} >'saved on windows.c'
+says 'Generating' gwc -acc=emulate -Minfo 'saved on windows.c' -o windows
+prints 499500 ./windows
+
+for start in 'pragma\xc2\xa0acc ' 'pragma \xc2\xa0acc ' 'pragma acc\xc2\xa0' 'pragma acc \xc2\xa0'; do
+    sed "s/pragma acc /$start/" sum.c >pasted.c
+    refuses 'no-break space' gwc -acc=host -c pasted.c
+    has 'pasted.c:10:' said
+done
+sed 's/pragma acc/pragma ACC/' sum.c >capitals.c
+refuses "unknown OpenACC directive 'ACC'" gwc -acc=host -c capitals.c
