@@ -75,19 +75,23 @@ static const IrExpression *call_intrinsic(Lowering *lowering, CXCursor call,
                      is_used ? type : ir_void(), here(lowering, call));
 }
 
-static CXCursor written_argument(CXCursor callee, CXCursor argument, unsigned index) {
-    if (!is_default_argument(argument))
-        return argument;
-    const CXCursor value =
-        clang_Cursor_getVarDeclInitializer(clang_Cursor_getArgument(callee, index));
-    return is_null(value) ? argument : value;
-}
-
-static const IrExpression *lower_argument(Lowering *lowering, CXCursor callee, CursorList arguments,
-                                          size_t index) {
-    const CXCursor argument = written_argument(callee, arguments.items[index], (unsigned)index);
-    const CXType type = type_of(clang_Cursor_getArgument(callee, (unsigned)index));
-    return is_reference(type) ? lower_address(lowering, argument) : lower_value(lowering, argument);
+static const IrExpression *lower_argument(Lowering *lowering, CXCursor call, CXCursor callee,
+                                          CursorList arguments, size_t index) {
+    const CXCursor parameter = clang_Cursor_getArgument(callee, (unsigned)index);
+    const CXType type = type_of(parameter);
+    const CXCursor argument =
+        index < arguments.count && !is_default_argument(arguments.items[index])
+            ? arguments.items[index]
+            : clang_Cursor_getVarDeclInitializer(parameter);
+    if (is_null(argument))
+        refuse(lowering, call, "this call of '%s' lacks an argument", name_of(callee));
+    if (!is_reference(type))
+        return lower_value(lowering, argument);
+    if (!is_arithmetic(target_of(type)) || same_type(target_of(type), type_of(argument)))
+        return lower_address(lowering, argument);
+    return ir_address(ir_save(
+        lowering->block, "value",
+        convert(object_type(lowering, target_of(type), call), lower_value(lowering, argument))));
 }
 
 typedef struct {
@@ -127,14 +131,9 @@ static const IrExpression *expand_call(const Routine *routine, IrExpressionList 
     return is_small(value) ? value : NULL;
 }
 
-const IrExpression *call_routine(Lowering *lowering, CXCursor call, CXCursor callee,
-                                 const IrExpression *object, CursorList written) {
+const IrExpression *call_with_values(Lowering *lowering, CXCursor call, CXCursor callee,
+                                     IrExpressionList arguments) {
     const Position position = here(lowering, call);
-    IrExpressionList arguments = {0};
-    if (object != NULL)
-        LIST_APPEND(&arguments, ir_address(object));
-    for (size_t index = 0; index < written.count; index++)
-        LIST_APPEND(&arguments, lower_argument(lowering, callee, written, index));
     Routine *routine = find_routine(lowering->front, lowering, callee, position);
     if (routine->has_failed)
         abandon(lowering);
@@ -159,6 +158,19 @@ const IrExpression *call_routine(Lowering *lowering, CXCursor call, CXCursor cal
     return is_reference(type) ? decay(ir_at(pointee(result, target_of(type)), position)) : result;
 }
 
+const IrExpression *call_routine(Lowering *lowering, CXCursor call, CXCursor callee,
+                                 const IrExpression *object, CursorList written) {
+    IrExpressionList arguments = {0};
+    const size_t count = kind_of(callee) == CXCursor_Constructor
+                             ? MAX((size_t)clang_Cursor_getNumArguments(callee), written.count)
+                             : written.count;
+    if (object != NULL)
+        LIST_APPEND(&arguments, ir_address(object));
+    for (size_t index = 0; index < count; index++)
+        LIST_APPEND(&arguments, lower_argument(lowering, call, callee, written, index));
+    return call_with_values(lowering, call, callee, arguments);
+}
+
 /* An operator that is a member has its object as the first argument. */
 const IrExpression *take_object(Lowering *lowering, CXCursor call, CXCursor callee,
                                 CursorList *arguments) {
@@ -171,12 +183,22 @@ const IrExpression *take_object(Lowering *lowering, CXCursor call, CXCursor call
     return lower_place(lowering, object);
 }
 
+/* Also through a template's parameter, which stands for a function's address. */
+static CXCursor named_function(CXCursor expression) {
+    const enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(strip(expression));
+    if (kind == CXUnaryOperator_AddrOf || kind == CXUnaryOperator_Deref)
+        return named_function(last_operand(strip(expression)));
+    return named_declaration(expression);
+}
+
 const IrExpression *lower_call(Lowering *lowering, CXCursor call, bool is_used) {
     if (is_construction(call))
         return lower_construction(lowering, call);
+    if (reads_range_element(lowering, call))
+        return lowering->range_element;
     CXCursor callee = clang_getCursorReferenced(call);
     if (!is_function(callee) && operands_of(call).count > 0)
-        callee = named_declaration(operands_of(call).items[0]);
+        callee = named_function(operands_of(call).items[0]);
     if (!is_function(callee)) {
         value_type(lowering, call);
         refuse(lowering, call, "calls through pointers are not supported in device code");

@@ -1,4 +1,4 @@
-/* Classes: their bases, and what copying and destroying them involves. libclang shows no members
+/* Classes: their members, and what copying and destroying them involves. libclang shows no members
  * of an instantiated class but its fields, so those of its template are read instead. */
 #include "front/c/lower.h"
 
@@ -26,6 +26,11 @@ CursorList bases_of(CXType record) {
         if (kind_of(*member) == CXCursor_CXXBaseSpecifier)
             LIST_APPEND(&bases, *member);
     return bases;
+}
+
+/* A base that is a parameter of its template shows nothing. */
+static bool is_known_class(CXType type) {
+    return type.kind == CXType_Record || is_template(pattern_of(clang_getTypeDeclaration(type)));
 }
 
 typedef bool MemberTest(CXCursor member);
@@ -61,6 +66,7 @@ static bool is_own_constructor(CXCursor member) {
 
 static bool gives_first_value(CXCursor member) {
     return is_own_constructor(member) || is_virtual(member) ||
+           (kind_of(member) == CXCursor_CXXBaseSpecifier && !is_known_class(type_of(member))) ||
            (kind_of(member) == CXCursor_FieldDecl && !is_null(default_member_value(member)));
 }
 
@@ -81,6 +87,13 @@ static bool is_working_destructor(CXCursor member) {
 
 bool has_constructors(CXType type) {
     return type.kind == CXType_Record && has_member(type, is_own_constructor, false, 0);
+}
+
+bool base_needs_construction(CXCursor base) {
+    const CXType type = type_of(base);
+    return type.kind == CXType_Record
+               ? needs_construction(type)
+               : !is_empty_class(type) || has_member(type, gives_first_value, false, 0);
 }
 
 bool needs_construction(CXType type) {
@@ -113,104 +126,24 @@ CXCursor default_member_value(CXCursor field) {
     return is_assigned || is_braced ? value : clang_getNullCursor();
 }
 
-/* ---- Bases, placed as the Itanium ABI does in the plain cases ---- */
-
-enum { NOT_A_BASE = -1, UNKNOWN_OFFSET = -2 };
-
-static bool is_field(CXCursor member) {
-    return kind_of(member) == CXCursor_FieldDecl || is_virtual(member);
+static bool takes_room(CXCursor member) {
+    return kind_of(member) == CXCursor_FieldDecl || is_virtual(member) ||
+           (kind_of(member) == CXCursor_CXXBaseSpecifier && !is_known_class(type_of(member)));
 }
 
-static bool is_same_class(CXType left, CXType right) {
-    if (left.kind == CXType_Record)
-        return same_type(left, right);
-    return clang_equalCursors(
-        clang_getCanonicalCursor(pattern_of(clang_getTypeDeclaration(left))),
-        clang_getCanonicalCursor(pattern_of(clang_getTypeDeclaration(right))));
+bool is_empty_class(CXType type) {
+    if (type.kind == CXType_Record &&
+        (clang_Type_getSizeOf(type) != 1 || fields_of(type).count > 0))
+        return false;
+    return is_known_class(type) && !has_member(type, takes_room, false, 0);
 }
 
-/* Where the next base may start, if no later one can reuse this one's padding. */
-static int64_t end_of_base(CXType base, int64_t offset) {
-    const CursorList fields = fields_of(base);
-    const int64_t size = clang_Type_getSizeOf(base);
-    if (fields.count == 0 || size < 0 || offset < 0)
-        return UNKNOWN_OFFSET;
-    const CXCursor last = fields.items[fields.count - 1];
-    const int64_t end =
-        clang_Cursor_getOffsetOfField(last) / 8 + clang_Type_getSizeOf(type_of(last));
-    return end == size ? offset + size : UNKNOWN_OFFSET;
+bool is_polymorphic(CXType type) {
+    return has_member(type, is_virtual, false, 0);
 }
 
-static int64_t base_offset(CXType derived, CXType wanted, int depth) {
-    if (is_same_class(derived, wanted) && (depth > 0 || derived.kind == CXType_Record))
-        return 0;
-    const CursorList bases = depth > 32 ? (CursorList){0} : bases_of(derived);
-    const bool is_dynamic = has_member(derived, is_virtual, false, 0);
-    int64_t next = 0;
-    if (is_dynamic && bases.count > 0 && !has_member(type_of(bases.items[0]), is_virtual, false, 0))
-        next = bases.count == 1 ? (int64_t)sizeof(void *) : UNKNOWN_OFFSET;
-    FOR_EACH (base, bases) {
-        const CXType type = type_of(*base);
-        const bool is_empty = !has_member(type, is_field, false, 0) &&
-                              (type.kind == CXType_Record || members_of(type).count > 0);
-        const int64_t alignment = next > 0 ? clang_Type_getAlignOf(type) : 1;
-        int64_t offset = next < 0 || alignment < 0 || clang_isVirtualBase(*base)
-                             ? UNKNOWN_OFFSET
-                             : (next + alignment - 1) / alignment * alignment;
-        offset = is_empty ? 0 : offset;
-        const int64_t inner = base_offset(type, wanted, depth + 1);
-        if (inner != NOT_A_BASE)
-            return offset < 0 || inner < 0 ? UNKNOWN_OFFSET : offset + inner;
-        next = is_empty ? next : end_of_base(type, offset);
-    }
-    return NOT_A_BASE;
-}
-
-/* How far the `to` part of an object lies from its `from` part. */
-static int64_t distance(Lowering *lowering, CXType from, CXType to, CXCursor where) {
-    const int64_t up = base_offset(from, to, 0);
-    const int64_t down = up == NOT_A_BASE ? base_offset(to, from, 0) : NOT_A_BASE;
-    if (up >= 0 || down >= 0)
-        return up >= 0 ? up : -down;
-    if (up == NOT_A_BASE && down == NOT_A_BASE && kind_of(where) == CXCursor_CStyleCastExpr)
-        return 0;
-    refuse(lowering, where, "device code cannot convert between '%s' and '%s'", type_text(from),
-           type_text(to));
-}
-
-const IrExpression *convert_object(Lowering *lowering, const IrExpression *place, CXType from,
-                                   CXType to, CXCursor where) {
-    const IrType *type = object_type(lowering, to, where);
-    if (type == place->type)
-        return place;
-    const int64_t offset = distance(lowering, from, to, where);
-    if (!ir_is_place(place))
-        place = keep(lowering, place);
-    if (offset < 0 || type->size > place->type->size)
-        return ir_dereference(convert_pointer(lowering, ir_address(place), from, to, where));
-
-    FOR_EACH (known, lowering->front->base_parts)
-        if ((*known)->type == type && (*known)->offset == offset)
-            return ir_field(place, *known);
-    IrField *part = NEW(IrField);
-    *part = (IrField){.name = "", .type = type, .offset = offset};
-    LIST_APPEND(&lowering->front->base_parts, part);
-    return ir_field(place, part);
-}
-
-const IrExpression *convert_pointer(Lowering *lowering, const IrExpression *pointer, CXType from,
-                                    CXType to, CXCursor where) {
-    const IrType *type = ir_pointer_type(object_type(lowering, to, where));
-    const int64_t offset = distance(lowering, from, to, where);
-    if (offset >= 0 && pointer->kind == IR_ADDRESS &&
-        type->element->size <= pointer->type->element->size)
-        return ir_address(convert_object(lowering, pointer->operands.items[0], from, to, where));
-    if (offset == 0)
-        return convert(type, pointer);
-    const IrExpression *bytes = convert(ir_pointer_type(ir_integer_type(1, true)), pointer);
-    return ir_select(convert(ir_bool(), pointer),
-                     convert(type, ir_address(ir_index(bytes, ir_size(offset)))),
-                     ir_integer(type, 0));
+bool holds_polymorphic(CXType type) {
+    return has_member(type, is_virtual, true, 0);
 }
 
 /* ---- Member functions ---- */
@@ -220,21 +153,23 @@ static bool is_final(CXCursor declaration) {
 }
 
 /* Whether a virtual call can only reach the function that it names. */
-static bool is_resolved(CXCursor call, CXCursor callee, CursorList arguments) {
+static bool is_resolved(const Lowering *lowering, CXCursor call, CXCursor callee,
+                        CursorList arguments) {
     const bool is_operator = arguments.count > (size_t)clang_Cursor_getNumArguments(callee);
     const CXCursor object =
         is_operator ? arguments.items[0] : last_operand(strip(operands_of(call).items[0]));
     const CXCursor declaration =
         is_null(object) ? object : clang_getCursorReferenced(strip(object));
+    const CXType type = is_null(object) ? lowering->self_class : type_of(strip(object));
     return !clang_Cursor_isDynamicCall(call) || is_final(callee) ||
-           is_final(clang_getCursorSemanticParent(callee)) ||
+           is_final(clang_getTypeDeclaration(is_pointer_like(type) ? target_of(type) : type)) ||
            ((is_variable(declaration) || kind_of(declaration) == CXCursor_FieldDecl) &&
             type_of(declaration).kind == CXType_Record);
 }
 
 const IrExpression *lower_member_call(Lowering *lowering, CXCursor call, CXCursor callee) {
     CursorList arguments = arguments_of(call);
-    if (is_virtual(callee) && !is_resolved(call, callee, arguments))
+    if (is_virtual(callee) && !is_resolved(lowering, call, callee, arguments))
         refuse(lowering, call,
                "the virtual call of '%s' cannot be resolved for a device; make it or its class "
                "'final'",
@@ -245,7 +180,7 @@ const IrExpression *lower_member_call(Lowering *lowering, CXCursor call, CXCurso
     if (!assigns || is_user_provided(callee))
         return call_routine(lowering, call, callee, object, arguments);
     require_plain_copy(lowering, type_of(arguments.items[0]), call);
-    emit(lowering,
-         ir_assign(object, lower_value(lowering, arguments.items[0]), here(lowering, call)));
+    assign_object(lowering, object, lower_value(lowering, arguments.items[0]),
+                  type_of(clang_getCursorSemanticParent(callee)), call);
     return object;
 }

@@ -188,6 +188,7 @@ IrConstruct *lower_construct(CFront *front, CXCursor statement, CXCursor functio
                              IrConstruct *enclosing) {
     Lowering *lowering = new_lowering(front, statement);
     lowering->site = site_of(front, statement);
+    lowering->self_class = enclosing_class(function);
     const Directive *directive = lowering->site->directive;
     IrConstruct *construct = ir_new_construct(
         front->unit, directive->form->construct,

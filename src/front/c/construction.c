@@ -1,6 +1,8 @@
 /* Constructors. Those that the user wrote are routines; the implicit ones are spelled out here. */
 #include "front/c/lower.h"
 
+#include <string.h>
+
 bool is_construction(CXCursor expression) {
     return kind_of(expression) == CXCursor_CallExpr &&
            (kind_of(clang_getCursorReferenced(expression)) == CXCursor_Constructor ||
@@ -26,25 +28,37 @@ void initialize_member(Lowering *lowering, const IrExpression *object, CXCursor 
         return;
     const IrExpression *place = select_field(lowering, object, field, where);
     const IrExpression *const self = lowering->self;
+    const CXType self_class = lowering->self_class;
     lowering->self = ir_address(object);
+    lowering->self_class = enclosing_class(field);
     if (is_null(value))
         construct_by_default(lowering, place, type, where);
     else
         initialize(lowering, place, type, value);
     lowering->self = self;
+    lowering->self_class = self_class;
+}
+
+static void construct_base(Lowering *lowering, const IrExpression *place, CXType type,
+                           CXCursor base, CXCursor where) {
+    const CXType part = base_type(lowering, type, base, where);
+    construct_by_default(lowering, convert_object(lowering, place, type, part, where), part, where);
+}
+
+static void construct_fields(Lowering *lowering, const IrExpression *place, CXType type,
+                             CXCursor where) {
+    const CursorList fields = fields_of(type);
+    FOR_EACH (field, fields)
+        initialize_member(lowering, place, *field, where);
 }
 
 static void construct_members(Lowering *lowering, const IrExpression *place, CXType type,
                               CXCursor where) {
     const CursorList bases = bases_of(type);
     FOR_EACH (base, bases)
-        if (type_of(*base).kind != CXType_Record || needs_construction(type_of(*base)))
-            construct_by_default(lowering,
-                                 convert_object(lowering, place, type, type_of(*base), where),
-                                 type_of(*base), where);
-    const CursorList fields = fields_of(type);
-    FOR_EACH (field, fields)
-        initialize_member(lowering, place, *field, where);
+        if (base_needs_construction(*base))
+            construct_base(lowering, place, type, *base, where);
+    construct_fields(lowering, place, type, where);
 }
 
 void construct_by_default(Lowering *lowering, const IrExpression *place, CXType type,
@@ -54,13 +68,13 @@ void construct_by_default(Lowering *lowering, const IrExpression *place, CXType 
         place = enter_element_loop(lowering, place, here(lowering, where));
     type = innermost_element(type);
     CXCursor constructor = default_constructor(type);
-    if (!is_null(constructor) && is_in_template(constructor))
-        constructor = probed_constructor(lowering->front, type);
+    if (place->type->kind == IR_TYPE_RECORD && !is_null(constructor) && is_in_template(constructor))
+        constructor = await_callee(lowering, type, "::new Class");
     if (place->type->kind == IR_TYPE_COMPLEX)
         zero_fill(lowering, place, here(lowering, where));
-    else if (!is_null(constructor))
+    else if (!is_null(constructor) && is_user_provided(constructor))
         call_routine(lowering, where, constructor, place, (CursorList){0});
-    else if (is_null(default_constructor(type)))
+    else if (!is_null(constructor) || is_null(default_constructor(type)))
         construct_members(lowering, place, type, where);
     else
         refuse(lowering, where, "in device code, the constructor of '%s' must be called by name",
@@ -91,6 +105,74 @@ static bool is_plain_copy(CXCursor construction) {
              clang_CXXConstructor_isMoveConstructor(constructor)));
 }
 
+/* libclang gives an inherited constructor the name of its base, and no initializers. */
+static bool is_inherited(CXCursor constructor) {
+    const char *name = name_of(constructor);
+    const char *owner = name_of(clang_getCursorSemanticParent(constructor));
+    return strcmp(arena_string(name, strcspn(name, "<")), owner) != 0;
+}
+
+/* The constructor that takes these values, which libclang has not converted for it. */
+static void construct_from_values(Lowering *lowering, const IrExpression *place, CXType type,
+                                  CursorList values, const char *brackets, CXCursor where) {
+    const char *list = "";
+    FOR_EACH (value, values)
+        list = arena_format("%s%s*(__typeof__(%s) *)0", list, value == values.items ? "" : ", ",
+                            plain_type_text(type_of(*value)));
+    const CXCursor constructor = await_callee(
+        lowering, type, arena_format("::new Class%c%s%c", brackets[0], list, brackets[1]));
+    bool fits = !is_null(constructor) && is_user_provided(constructor) &&
+                !is_inherited(constructor) &&
+                (int)values.count <= clang_Cursor_getNumArguments(constructor);
+    for (unsigned index = 0; fits && index < values.count; index++) {
+        const CXType wanted =
+            without_reference(type_of(clang_Cursor_getArgument(constructor, index)));
+        const CXType given = type_of(values.items[index]);
+        fits = same_type(wanted, given) || (is_arithmetic(wanted) && is_arithmetic(given));
+    }
+    if (!fits)
+        refuse(lowering, where, "in device code, write '%s(...)' for this initializer",
+               type_text(type));
+    call_routine(lowering, where, constructor, place, values);
+}
+
+void construct_from_list(Lowering *lowering, const IrExpression *place, CXType type,
+                         CXCursor item) {
+    CursorList values = {0};
+    if (kind_of(item) == CXCursor_InitListExpr)
+        values = operands_of(item);
+    else
+        LIST_APPEND(&values, item);
+    if (values.count > 0) {
+        construct_from_values(lowering, place, type, values, "{}", item);
+    } else {
+        zero_fill(lowering, place, here(lowering, item));
+        construct_by_default(lowering, place, type, item);
+    }
+}
+
+static void construct_inherited(Lowering *lowering, const IrExpression *place, CXType type,
+                                CXCursor construction) {
+    const CursorList bases = bases_of(type);
+    CursorList values = arguments_of(construction);
+    while (values.count > 0 && is_default_argument(values.items[values.count - 1]))
+        values.count--;
+    if (bases.count != 1)
+        refuse(lowering, construction,
+               "device code cannot call a constructor that is inherited from one of several bases");
+    const CXType base = base_type(lowering, type, bases.items[0], construction);
+    construct_from_values(lowering, convert_object(lowering, place, type, base, construction), base,
+                          values, "()", construction);
+    construct_fields(lowering, place, type, construction);
+}
+
+/* A copy of a temporary is left out, as the host compiler leaves it out. */
+static const IrExpression *copied_value(Lowering *lowering, CXCursor construction) {
+    if (kind_of(clang_getCursorReferenced(construction)) == CXCursor_Constructor)
+        require_plain_copy(lowering, type_of(construction), construction);
+    return lower_value(lowering, arguments_of(construction).items[0]);
+}
+
 /* `zeroes` is false only for `T x;`, where T() would clear what no constructor sets. */
 void construct(Lowering *lowering, const IrExpression *place, CXCursor construction, bool zeroes) {
     const CXCursor constructor = clang_getCursorReferenced(construction);
@@ -106,13 +188,13 @@ void construct(Lowering *lowering, const IrExpression *place, CXCursor construct
     if (place->type->kind == IR_TYPE_COMPLEX) {
         construct_complex(lowering, place, construction);
     } else if (is_plain_copy(construction)) {
-        require_plain_copy(lowering, type, construction);
-        emit(lowering, ir_assign(place, lower_value(lowering, arguments_of(construction).items[0]),
-                                 position));
+        emit(lowering, ir_assign(place, copied_value(lowering, construction), position));
     } else if (is_implicit_default) {
         if (zeroes)
             zero_fill(lowering, place, position);
         construct_members(lowering, place, type, construction);
+    } else if (is_inherited(constructor)) {
+        construct_inherited(lowering, place, type, construction);
     } else {
         call_routine(lowering, construction, constructor, place, arguments_of(construction));
     }
@@ -122,10 +204,8 @@ void construct(Lowering *lowering, const IrExpression *place, CXCursor construct
 const IrExpression *lower_construction(Lowering *lowering, CXCursor construction) {
     const CXType type = type_of(construction);
     require_plain_destruction(lowering, type, construction);
-    if (is_plain_copy(construction)) {
-        require_plain_copy(lowering, type, construction);
-        return lower_value(lowering, arguments_of(construction).items[0]);
-    }
+    if (is_plain_copy(construction))
+        return copied_value(lowering, construction);
     const IrExpression *object =
         new_temporary(lowering, "object", object_type(lowering, type, construction));
     construct(lowering, object, construction, true);
@@ -147,29 +227,39 @@ static CXCursor written_value(CursorList children, CXCursor field, CXType type) 
     return clang_getNullCursor();
 }
 
+/* An empty base shares its byte with something else, so it is made aside. */
+static void initialize_base(Lowering *lowering, CXType type, CXCursor value) {
+    const CXType base = type_of(value);
+    initialize(lowering,
+               is_empty_class(base)
+                   ? new_temporary(lowering, "base", object_type(lowering, base, value))
+                   : convert_object(lowering, ir_dereference(lowering->self), type, base, value),
+               base, value);
+}
+
 static void initialize_bases(Lowering *lowering, CXCursor constructor, CXType type) {
     const CursorList children = children_of(constructor);
-    const IrExpression *object = ir_dereference(lowering->self);
-    size_t written = 0;
-    for (size_t index = 1; index < children.count; index++) {
-        const CXCursor value = children.items[index];
-        if (!clang_isExpression(kind_of(value)) ||
-            kind_of(children.items[index - 1]) == CXCursor_MemberRef ||
-            type_of(value).kind != CXType_Record)
-            continue;
-        initialize(lowering, convert_object(lowering, object, type, type_of(value), value),
-                   type_of(value), value);
-        written++;
-    }
     const CursorList bases = bases_of(type);
-    for (size_t index = 0; written < bases.count && index < bases.count; index++) {
-        const CXType base = type_of(bases.items[index]);
-        if (base.kind != CXType_Record ||
-            (needs_construction(base) &&
-             is_null(written_value(children, clang_getNullCursor(), base))))
-            construct_by_default(lowering,
-                                 convert_object(lowering, object, type, base, constructor), base,
-                                 constructor);
+    CursorList written = {0};
+    for (size_t index = 1; index < children.count; index++)
+        if (clang_isExpression(kind_of(children.items[index])) &&
+            kind_of(children.items[index - 1]) != CXCursor_MemberRef &&
+            type_of(children.items[index]).kind == CXType_Record)
+            LIST_APPEND(&written, children.items[index]);
+    if (written.count >= bases.count) {
+        FOR_EACH (value, written)
+            initialize_base(lowering, type, *value);
+        return;
+    }
+    FOR_EACH (base, bases) {
+        if (written.count == 0 && !base_needs_construction(*base))
+            continue;
+        const CXCursor value = written_value(children, clang_getNullCursor(),
+                                             base_type(lowering, type, *base, constructor));
+        if (!is_null(value))
+            initialize_base(lowering, type, value);
+        else if (base_needs_construction(*base))
+            construct_base(lowering, ir_dereference(lowering->self), type, *base, constructor);
     }
 }
 

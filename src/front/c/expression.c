@@ -26,6 +26,8 @@ static const IrExpression *lower_cast(Lowering *lowering, CXCursor cast) {
     if (lowering->front->options.is_cplusplus && kind_of(cast) != CXCursor_CXXReinterpretCastExpr) {
         if (from.kind == CXType_Record && to.kind == CXType_Record)
             return convert_object(lowering, value, from, to, cast);
+        if (is_array(from) && is_std_class(to, "initializer_list"))
+            return make_initializer_list(lowering, type, value, clang_getArraySize(from));
         if (is_class_pointer(from) && is_class_pointer(to))
             return convert_pointer(lowering, value, target_of(from), target_of(to), cast);
     }
@@ -82,6 +84,12 @@ static bool is_empty_construction(const Lowering *lowering, CXCursor expression)
            text != NULL && g_str_has_suffix(text, "()");
 }
 
+/* C++20 reads a != b as !(a == b), and a < b as (a <=> b) < 0, in a node of its own. */
+static bool is_rewritten_comparison(CXCursor expression, CursorList operands) {
+    return operands.count == 1 && type_of(expression).kind == CXType_Bool &&
+           type_of(operands.items[0]).kind == CXType_Bool;
+}
+
 static const IrExpression *lower_unexposed(Lowering *lowering, CXCursor expression) {
     if (type_of(expression).kind == CXType_Dependent)
         refuse_unreadable(lowering, expression);
@@ -93,6 +101,8 @@ static const IrExpression *lower_unexposed(Lowering *lowering, CXCursor expressi
     const CursorList operands = operands_of(expression);
     if (is_short_conditional(operands))
         return lower_short_conditional(lowering, expression, operands);
+    if (lowering->front->options.is_cplusplus && is_rewritten_comparison(expression, operands))
+        return lower_value(lowering, operands.items[0]);
     if (is_empty_construction(lowering, expression))
         return ir_integer(value_type(lowering, expression), 0);
     if (!is_pure(expression))

@@ -127,17 +127,30 @@ static bool is_whole_value(CXType type, CXCursor item) {
     return type.kind != CXType_Record || is_complex(type) || same_type(type, type_of(item));
 }
 
+/* Inside a list, libclang shows the arguments of a constructor and not its call. */
+static bool calls_constructor(CXType type, CXCursor item) {
+    const CursorList values = operands_of(item);
+    const bool is_list = kind_of(item) == CXCursor_InitListExpr;
+    return has_constructors(type) && !is_complex(type) &&
+           (is_list ? values.count != 1 || !same_type(type, type_of(values.items[0]))
+                    : !same_type(type, type_of(item)));
+}
+
 static void require_aggregate(const Reader *reader, CXType type, CXCursor item) {
-    if (type.kind == CXType_Record && !is_complex(type) &&
-        (bases_of(type).count > 0 || has_constructors(type)))
+    if (bases_of(type).count > 0 &&
+        (kind_of(item) != CXCursor_InitListExpr || operands_of(item).count > 0))
         refuse(reader->lowering, item,
-               "in device code, write '%s(...)' for this part of the initializer", type_text(type));
+               "in device code, '%s' needs a constructor for this, since it has a base",
+               type_text(type));
 }
 
 static void read_part(Reader *reader, Part *part) {
     const CXCursor item = reader->items.items[reader->next];
     part->value = clang_getNullCursor();
-    if (kind_of(item) == CXCursor_InitListExpr) {
+    if (calls_constructor(part->type, item)) {
+        part->value = item;
+        reader->next++;
+    } else if (kind_of(item) == CXCursor_InitListExpr) {
         Reader inner = {reader->lowering, operands_of(item), 0};
         const CXCursor first = inner.items.count > 0 ? inner.items.items[0] : item;
         reader->next++;
@@ -247,12 +260,30 @@ static void store_value(Lowering *lowering, const IrExpression *place, int64_t f
                            ir_integer(place->type->element, text->string.bytes[index]), position));
     } else if (place->type->kind == IR_TYPE_ARRAY) {
         refuse(lowering, part->value, "this initializer is not supported in device code");
+    } else if (calls_constructor(part->type, part->value)) {
+        construct_from_list(lowering, place, part->type, part->value);
     } else if (is_construction(bare) && same_type(type_of(bare), part->type)) {
         construct(lowering, place, bare, true);
     } else {
         const IrExpression *value = lower_value(lowering, part->value);
         emit(lowering, ir_assign(place, convert(place->type, value), position));
     }
+}
+
+/* Constructs the elements after the last that a list gives. */
+static void construct_missing(Lowering *lowering, const IrExpression *array, int64_t first,
+                              const Part *part, CXCursor where) {
+    const int64_t stride = flat_count(lowering, target_of(part->type), where)->integer;
+    if (part->parts.count >= part_count(part->type))
+        return;
+    IrStatement *loop =
+        build_loop(lowering->block, ir_size(first + (int64_t)part->parts.count * stride),
+                   ir_size(first + (int64_t)part_count(part->type) * stride), ir_size(1));
+    loop->loop->is_generated = true;
+    IrStatement *const block = enter_block(lowering, loop->loop->body);
+    construct_by_default(lowering, ir_index(ir_address(array), ir_use(loop->loop->index)),
+                         innermost_element(part->type), where);
+    enter_block(lowering, block);
 }
 
 /* In an array, the part starts at the flat element `first` of the place. */
@@ -263,6 +294,12 @@ static void store_part(Lowering *lowering, const IrExpression *place, int64_t fi
         place = element_at(place, first);
     if (!is_null(part->value))
         store_value(lowering, place, first, part);
+    if (is_null(part->value) && bases_of(type).count > 0) {
+        construct_by_default(lowering, place, type, where);
+        return;
+    }
+    if (is_array(type) && is_null(part->value) && needs_construction(type))
+        construct_missing(lowering, place, first, part, where);
     const CursorList fields = is_complex(type) ? (CursorList){0} : named_fields(type);
     const bool has_defaults = is_null(part->value) && !is_union(type);
     for (size_t index = 0; index < MAX(part->parts.count, fields.count); index++) {
@@ -279,9 +316,6 @@ static void store_part(Lowering *lowering, const IrExpression *place, int64_t fi
             initialize_member(lowering, place, fields.items[index], where);
         }
     }
-    if (is_array(type) && is_null(part->value) && !is_complete(part) &&
-        needs_construction(innermost_element(type)))
-        refuse(lowering, where, "in device code, this initializer must give every element");
 }
 
 void initialize(Lowering *lowering, const IrExpression *place, CXType type, CXCursor value) {

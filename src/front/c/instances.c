@@ -56,8 +56,7 @@ static const char *spell_closure(Speller *speller, CXCursor lambda) {
     const char *spelled = arena_format("gangway_key<%zu>", opening);
     if (key != NULL)
         spelled = spell(speller, key_in(children_of(function_body(lambda)).items[0]));
-    const char *mark = arena_format("lambda %zu", opening);
-    if (g_hash_table_add(front->probes, (char *)mark)) {
+    if (g_hash_table_add(front->wrapped_lambdas, (Token *)token_at(source, opening))) {
         LIST_APPEND(&front->edits,
                     (Edit){.offset = token_at(source, opening)->offset,
                            .text = arena_format("::gangway_lambda<%s>(", key ? key : spelled)});

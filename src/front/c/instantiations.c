@@ -15,10 +15,10 @@ typedef struct {
 static void add_probe(Finder *finder, const char *type, const char *expression) {
     CFront *front = finder->front;
     const char *text =
-        arena_format("(%s *object) { using Class = %s; (void)(%s); }\n", type, type, expression);
-    if (g_hash_table_size(front->probes) == 0)
-        g_string_append(front->view.text,
-                        "struct gangway_any { template <class T> operator T &() const; };\n");
+        arena_format("(%s *object) { using Class = %s; %s; }\n", type, type, expression);
+    static const char any[] = "struct gangway_any { template <class T> operator T &() const; };\n";
+    if (g_hash_table_add(front->probes, (char *)any))
+        g_string_append(front->view.text, any);
     if (g_hash_table_add(front->probes, (char *)text))
         g_string_append_printf(front->view.text, "static void gangway_member_%u%s",
                                g_hash_table_size(front->probes), text);
@@ -65,8 +65,7 @@ static void note_class(Finder *finder, CXType type, bool is_explicit) {
         const bool is_hidden = kind_of(*member) == CXCursor_Destructor ||
                                clang_CXXMethod_isVirtual(*member) ||
                                clang_CXXConstructor_isDefaultConstructor(*member);
-        if ((finder->has_keys && (is_explicit || is_hidden)) ||
-            clang_CXXConstructor_isDefaultConstructor(*member))
+        if (finder->has_keys && (is_explicit || is_hidden))
             add_probe(finder, name, probe_for(*member, members));
     }
 }
@@ -79,8 +78,6 @@ static void note_function(Finder *finder, CXCursor function) {
     const CXCursor definition = clang_getCursorDefinition(function);
     if (has_object(function))
         note_class(finder, type_of(owner), false);
-    if (clang_CXXConstructor_isDefaultConstructor(function))
-        LIST_APPEND(&finder->front->default_constructors, function);
     if (is_null(definition) || clang_equalCursors(pattern_of(definition), definition) ||
         is_in_template(definition))
         return;
@@ -116,18 +113,10 @@ CursorList find_instantiations(CFront *front, bool may_probe) {
     FOR_EACH (site, front->sites)
         finder.has_keys |= (*site)->key != NULL;
     g_hash_table_remove_all(front->closures);
-    front->default_constructors.count = 0;
     clang_visitChildren(clang_getTranslationUnitCursor(front->parsed), follow_references, &finder);
     while (finder.pending.count > 0)
         clang_visitChildren(finder.pending.items[--finder.pending.count], follow_references,
                             &finder);
     g_hash_table_destroy(finder.seen);
     return finder.found;
-}
-
-CXCursor probed_constructor(const CFront *front, CXType type) {
-    FOR_EACH (constructor, front->default_constructors)
-        if (same_type(type_of(clang_getCursorSemanticParent(*constructor)), type))
-            return *constructor;
-    return clang_getNullCursor();
 }

@@ -35,6 +35,79 @@ const IrExpression *sequence_length(const IrExpression *object, CXType type) {
         size);
 }
 
+const IrExpression *make_initializer_list(Lowering *lowering, const IrType *type,
+                                          const IrExpression *first, int64_t count) {
+    const IrExpression *list = new_temporary(lowering, "list", type);
+    const IrField *const *fields = (const IrField *const *)type->fields.items;
+    build_assign(lowering->block, ir_field(list, fields[0]), convert(fields[0]->type, first));
+    build_assign(lowering->block, ir_field(list, fields[1]), ir_integer(fields[1]->type, count));
+    return list;
+}
+
+/* What begin() or end() points at, in a container whose elements lie side by side. */
+static const IrExpression *range_end(Lowering *lowering, CXCursor range, const IrExpression *object,
+                                     const char *name) {
+    const CXType type = type_of(range);
+    const char *qualifier = clang_isConstQualifiedType(type) ? "const " : "";
+    ask_about(lowering->front, type, arena_format("((%sClass *)object)->end()", qualifier));
+    const CXCursor callee =
+        await_callee(lowering, type, arena_format("((%sClass *)object)->%s()", qualifier, name));
+    const CXType result = clang_getCanonicalType(clang_getCursorResultType(callee));
+    const bool is_wrapped =
+        strcmp(name_of(clang_getTypeDeclaration(result)), "__normal_iterator") == 0;
+    if (!has_object(callee) || clang_CXXMethod_isVirtual(callee) ||
+        (!is_wrapped && (result.kind != CXType_Pointer || is_array(target_of(result)))))
+        refuse(lowering, range,
+               "range-for in device code needs elements that lie side by side, as in an array");
+    const IrExpression *end = call_routine(
+        lowering, range, callee,
+        convert_object(lowering, object, type, enclosing_class(callee), range), (CursorList){0});
+    return keep(lowering, is_wrapped ? ir_field(end, end->type->fields.items[0]) : end);
+}
+
+/* libstdc++ gives a span its pointer, and then its length unless that is a constant. */
+static const IrExpression *span_length(const IrExpression *span, CXType type) {
+    const IrField *const last = span->type->fields.items[span->type->fields.count - 1];
+    const IrExpression *extent = ir_field(span, last);
+    return extent->type->fields.count == 1
+               ? convert(ir_int64(), ir_field(extent, extent->type->fields.items[0]))
+               : ir_size(clang_Cursor_getTemplateArgumentValue(clang_getTypeDeclaration(type), 1));
+}
+
+const IrExpression *lower_range(Lowering *lowering, CXCursor range, const IrExpression **length) {
+    if (is_implicit(range) && is_array(type_of(strip(range))))
+        range = strip(range); /* a braced list */
+    const CXType type = type_of(range);
+    const IrExpression *object = lower_place(lowering, range);
+    if (is_array(type)) {
+        *length = array_extent(lowering, type, range);
+        return decay(object);
+    }
+    if (is_sequence(type)) {
+        *length = sequence_length(object, type);
+        return sequence_data(object, type);
+    }
+    if (is_std_class(type, "span") &&
+        object->type->fields.items[0]->type->kind == IR_TYPE_POINTER) {
+        *length = span_length(object, type);
+        return ir_field(object, object->type->fields.items[0]);
+    }
+    const IrExpression *first = range_end(lowering, range, object, "begin");
+    const IrExpression *end = range_end(lowering, range, object, "end");
+    *length = size_quotient(size_difference(convert(ir_int64(), end), convert(ir_int64(), first)),
+                            ir_size(MAX(first->type->element->size, 1)));
+    return first;
+}
+
+bool reads_range_element(const Lowering *lowering, CXCursor expression) {
+    const CursorList operands =
+        lowering->range_element != NULL ? operands_of(expression) : (CursorList){0};
+    FOR_EACH (operand, operands)
+        if (g_str_has_prefix(name_of(named_declaration(*operand)), "__begin"))
+            return true;
+    return false;
+}
+
 static const IrExpression *sequence_at(Lowering *lowering, CXCursor call,
                                        const IrExpression *object, CXType type,
                                        const IrExpression *index) {
@@ -202,6 +275,11 @@ const IrExpression *lower_library_call(Lowering *lowering, CXCursor call, CXCurs
         return sequence_call(lowering, call, callee, type_of(owner));
     if (has_object(callee) && strcmp(name_of(owner), "__normal_iterator") == 0)
         return iterator_step(lowering, call, callee, is_used);
+    if (is_any(name, " operator\"\"i operator\"\"if ") && arguments.count == 1) {
+        const IrType *part = value_type(lowering, call)->element;
+        return ir_binary(IR_MAKE_COMPLEX, ir_real(part, 0),
+                         convert(part, lower_value(lowering, arguments.items[0])));
+    }
     bool takes_complex = has_object(callee) && is_std_class(type_of(owner), "complex");
     FOR_EACH (argument, arguments)
         takes_complex |= !has_object(callee) && is_std_class(type_of(*argument), "complex");

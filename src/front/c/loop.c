@@ -291,20 +291,15 @@ void lower_range_for(Lowering *lowering, CXCursor statement, const Marker *marke
     IrStatement *scope = open_scope(lowering, statement);
     bool is_promised = false;
     const IrLoopClauses clauses = clauses_for(lowering, marker, &is_promised);
-    if (parts.count != 3 || kind_of(parts.items[0]) != CXCursor_VarDecl)
+    if (parts.count != 3 || !is_variable(parts.items[0]))
         refuse(lowering, statement, "this form of range-for is not supported in device code");
     const CXCursor range = parts.items[1];
     const CXType type = type_of(range);
-    const IrExpression *object = lower_place(lowering, range);
-    const IrExpression *data = is_array(type) ? decay(object) : sequence_data(object, type);
-    if (data == NULL)
-        refuse(lowering, range,
-               "range-for in device code takes arrays, std::vector and std::array");
+    const IrExpression *length = NULL;
+    const IrExpression *data = lower_range(lowering, range, &length);
     IrSubscript subscript = {.index = ir_use(ir_temporary(scope, "element", ir_int64())),
                              .stride = is_array(type) ? flat_count(lowering, target_of(type), range)
                                                       : ir_size(1)};
-    const IrExpression *length =
-        is_array(type) ? array_extent(lowering, type, range) : sequence_length(object, type);
     subscript.extent = length->kind == IR_INTEGER ? length : NULL;
     IrStatement *loop = ir_loop(subscript.index->variable, ir_size(0), IR_LESS, length, ir_size(1),
                                 scope->position);

@@ -58,10 +58,8 @@ typedef struct Lowering {
     LIST(Extent) extents;
     LIST(MemberAlias) aliases;
     const IrExpression *self;          /* `this` */
+    CXType self_class;                 /* what it points at */
     const IrExpression *range_element; /* while a range-for's variable is declared */
-
-    const CXCursor *lambda; /* in the body of one: its expression, and its object */
-    const IrExpression *closure;
 
     jmp_buf *recovery;
     size_t depth;
@@ -195,6 +193,8 @@ const IrExpression *lower_call(Lowering *lowering, CXCursor call, bool is_used);
 CursorList arguments_of(CXCursor call);
 const IrExpression *call_routine(Lowering *lowering, CXCursor call, CXCursor callee,
                                  const IrExpression *object, CursorList written);
+const IrExpression *call_with_values(Lowering *lowering, CXCursor call, CXCursor callee,
+                                     IrExpressionList arguments);
 const IrExpression *take_object(Lowering *lowering, CXCursor call, CXCursor callee,
                                 CursorList *arguments);
 bool is_small(const IrExpression *expression); /* enough to be repeated */
@@ -204,7 +204,26 @@ Routine *find_routine(CFront *front, const Lowering *caller, CXCursor function, 
 void list_routine(CFront *front, Routine *routine);
 void export_routine(CFront *front, CXCursor definition);
 
-/* ---- C++: class.c, construction.c, lambda.c and library.c ---- */
+/* ---- C++: probe.c, base.c, class.c, construction.c, binding.c, lambda.c and library.c ---- */
+
+typedef struct {
+    CXCursor expression; /* a null cursor if it is pending or has errors */
+    bool is_pending;     /* then the file will be lowered again */
+} Answer;
+
+/* The question may use `Class`, which is the subject, and `object`, a pointer to one. */
+Answer ask_about(CFront *front, CXType subject, const char *expression);
+
+/* These abandon the statement while the answer is pending. */
+CXCursor await_answer(Lowering *lowering, CXType subject, const char *expression);
+CXCursor await_callee(Lowering *lowering, CXType subject, const char *expression);
+
+CXType base_type(Lowering *lowering, CXType derived, CXCursor base, CXCursor where);
+
+/* Leaves alone what is not the object's value: padding that a derived class may use, and the
+ * pointer to its virtual functions. */
+void assign_object(Lowering *lowering, const IrExpression *place, const IrExpression *value,
+                   CXType type, CXCursor where);
 
 /* The part of an object that is of a base class, or the whole object round such a part. */
 const IrExpression *convert_object(Lowering *lowering, const IrExpression *place, CXType from,
@@ -215,6 +234,10 @@ const IrExpression *lower_member_call(Lowering *lowering, CXCursor call, CXCurso
 bool is_user_provided(CXCursor member);
 bool has_constructors(CXType type);
 bool needs_construction(CXType type); /* `T x;` does something */
+bool base_needs_construction(CXCursor base);
+bool is_empty_class(CXType type);
+bool is_polymorphic(CXType type);
+bool holds_polymorphic(CXType type); /* it is, or a member is */
 CursorList members_of(CXType record);
 CursorList bases_of(CXType record);
 void require_plain_copy(Lowering *lowering, CXType type, CXCursor where);
@@ -225,15 +248,18 @@ bool is_construction(CXCursor expression);
 void construct(Lowering *lowering, const IrExpression *place, CXCursor construction, bool zeroes);
 void construct_by_default(Lowering *lowering, const IrExpression *place, CXType type,
                           CXCursor where);
+void construct_from_list(Lowering *lowering, const IrExpression *place, CXType type, CXCursor item);
 const IrExpression *lower_construction(Lowering *lowering, CXCursor construction);
 void initialize_member(Lowering *lowering, const IrExpression *object, CXCursor field,
                        CXCursor where); /* by default */
 void lower_member_initializers(Lowering *lowering, CXCursor constructor);
 
+void bind_names(Lowering *lowering, CXCursor decomposition);
+
 void note_lambda(CFront *front, CXCursor lambda);
 const IrExpression *lower_lambda(Lowering *lowering, CXCursor lambda);
-void enter_lambda(Lowering *lowering, CXCursor call_operator);            /* if it is one */
-const IrExpression *captured_place(Lowering *lowering, const char *name); /* or null */
+CXType enclosing_class(CXCursor function);                /* round its lambdas, if it is one */
+void enter_member(Lowering *lowering, CXCursor function); /* binds `this` and any captures */
 void fix_closure_layout(CFront *front, CXCursor closure);
 
 /* The meaning of a call of the standard library, where the IR has a plainer one; else null. */
@@ -246,6 +272,13 @@ CXType sequence_element(CXType type);
 /* The first element and the length of a std::vector or std::array; null for any other type. */
 const IrExpression *sequence_data(const IrExpression *object, CXType type);
 const IrExpression *sequence_length(const IrExpression *object, CXType type);
+
+const IrExpression *make_initializer_list(Lowering *lowering, const IrType *type,
+                                          const IrExpression *first, int64_t count);
+
+/* The first element of what a range-for steps through, and whether an expression reads the next. */
+const IrExpression *lower_range(Lowering *lowering, CXCursor range, const IrExpression **length);
+bool reads_range_element(const Lowering *lowering, CXCursor expression);
 
 /* ---- statement.c, loop.c, atomic.c ---- */
 

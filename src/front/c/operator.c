@@ -179,10 +179,16 @@ static const IrExpression *negate(const IrExpression *value) {
     return value->kind == IR_REAL ? ir_real(value->type, -value->real) : ir_unary(IR_NEGATE, value);
 }
 
+/* A counted loop needs to see the comparison in !(a == b). */
+static const IrExpression *invert(const IrExpression *condition) {
+    return condition->kind == IR_BINARY && condition->operation == IR_EQUAL
+               ? ir_binary(IR_NOT_EQUAL, condition->operands.items[0], condition->operands.items[1])
+               : ir_unary(IR_NOT, condition);
+}
+
 static const IrExpression *lower_dereference(Lowering *lowering, CXCursor expression) {
     const CXCursor operand = last_operand(expression);
-    if (lowering->range_element != NULL &&
-        g_str_has_prefix(name_of(named_declaration(operand)), "__begin"))
+    if (reads_range_element(lowering, expression))
         return lowering->range_element;
     value_type(lowering, expression);
     return ir_at(pointee(lower_value(lowering, operand), type_of(expression)),
@@ -212,8 +218,8 @@ const IrExpression *lower_unary(Lowering *lowering, CXCursor expression) {
                    ? ir_apply(ir_intrinsic("conj"), value->type, IR_LIST(value))
                    : ir_unary(IR_COMPLEMENT, value);
     case CXUnaryOperator_LNot:
-        value = ir_unary(IR_NOT, lower_condition(lowering, operand));
-        return convert(value_type(lowering, expression), value);
+        return convert(value_type(lowering, expression),
+                       invert(lower_condition(lowering, operand)));
     case CXUnaryOperator_Real:
     case CXUnaryOperator_Imag:
         return lower_part(lowering, operand, kind == CXUnaryOperator_Imag);

@@ -107,6 +107,7 @@ bool parse_view(CFront *front) {
                      "libclang cannot read this file with the -std and -m options given");
         return false;
     }
+    front->parsed_length = view.Length;
     front->view_file = clang_getFile(front->parsed, view.Filename);
     collect_errors(front);
     return true;

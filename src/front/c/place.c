@@ -76,8 +76,13 @@ const IrExpression *lower_subscript(Lowering *lowering, CXCursor expression) {
 /* The object of a member access or call; libclang shows no operand for an implicit `this`. */
 const IrExpression *lower_object(Lowering *lowering, CXCursor member, CXCursor user) {
     const CXCursor operand = last_operand(member);
-    if (is_null(operand))
-        return ir_dereference(lower_this(lowering, user));
+    if (is_null(operand)) {
+        CXCursor owner = clang_getCursorSemanticParent(clang_getCursorReferenced(member));
+        while (clang_Cursor_isAnonymousRecordDecl(owner))
+            owner = clang_getCursorSemanticParent(owner);
+        return convert_object(lowering, ir_dereference(lower_this(lowering, user)),
+                              lowering->self_class, type_of(owner), user);
+    }
     const CXType type = type_of(operand);
     if (!is_pointer_like(type))
         return lower_place(lowering, operand);
@@ -208,7 +213,6 @@ static bool is_unbound_constant(Lowering *lowering, CXCursor expression) {
     const CXCursor declaration = named_declaration(expression);
     return lowering->construct == NULL && kind_of(declaration) == CXCursor_VarDecl &&
            cursor_map_find(lowering->places, declaration) == NULL &&
-           captured_place(lowering, name_of(declaration)) == NULL &&
            constant_of_variable(lowering, declaration) != NULL;
 }
 

@@ -89,7 +89,7 @@ static void declare_parameters(Lowering *lowering, CXCursor declaration, bool ha
                             IR_STORAGE_PARAMETER, function->position);
         LIST_APPEND(&function->parameters, self);
         lowering->self = ir_use(self);
-        enter_lambda(lowering, declaration);
+        enter_member(lowering, declaration);
     }
     for (int index = 0; index < clang_Cursor_getNumArguments(declaration); index++) {
         const CXCursor parameter = clang_Cursor_getArgument(declaration, (unsigned)index);

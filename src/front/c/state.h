@@ -28,7 +28,7 @@ typedef struct {
     const IrOutline *node;
     size_t token;
     bool needs_braces;
- bool is_in_header; /* before an expression, and not a statement */
+    bool is_in_header; /* before an expression, and not a statement */
 } CallPoint;
 
 struct CFront {
@@ -41,6 +41,7 @@ struct CFront {
     CXIndex index;
     CXTranslationUnit parsed;
     CXFile view_file;
+    size_t parsed_length; /* of the view, which probes make longer */
     LIST(ParseError) errors;
 
     /* By declaration. */
@@ -53,9 +54,10 @@ struct CFront {
     GHashTable *routine_sites; /* Site, by a function's name or the place of its declaration */
     CursorList functions;      /* those that the user declares */
 
-    CursorList default_constructors;  /* those that libclang has named */
     LIST(const IrField *) base_parts; /* the fields that stand for base classes */
-    GHashTable *probes; /* the texts added to the view, and the lambdas wrapped for the host */
+    GHashTable *wrapped_lambdas;      /* for the host, by their first token */
+    GHashTable *probes;               /* the texts added to the view */
+    bool may_ask;                     /* the file can be lowered once more */
 
     EditList edits;
     LIST(CallPoint) call_points;
@@ -97,7 +99,6 @@ void outline_procedure(CFront *front, CXCursor function);
 
 /* instantiations.c: the user's functions that are instantiated. Probes make the view grow. */
 CursorList find_instantiations(CFront *front, bool may_probe);
-CXCursor probed_constructor(const CFront *front, CXType type); /* or a null cursor */
 
 /* instances.c. Fails for a template itself, and for an instantiation that the site has already. */
 bool spell_instance(CFront *front, const Site *site, CXCursor marker, SiteInstance *instance);

@@ -132,7 +132,10 @@ bool is_function(CXCursor declaration) {
 }
 
 bool is_variable(CXCursor declaration) {
-    return kind_of(declaration) == CXCursor_VarDecl || kind_of(declaration) == CXCursor_ParmDecl;
+    const enum CXCursorKind kind = kind_of(declaration);
+    /* libclang does not expose structured bindings, but gives their types. */
+    return kind == CXCursor_VarDecl || kind == CXCursor_ParmDecl ||
+           (kind == CXCursor_UnexposedDecl && type_of(declaration).kind != CXType_Invalid);
 }
 
 bool is_in_system_header(CXCursor cursor) {
@@ -231,6 +234,10 @@ bool is_pointer_like(CXType type) {
 
 bool is_integer(CXType type) {
     return (type.kind >= CXType_Bool && type.kind <= CXType_Int128) || type.kind == CXType_Enum;
+}
+
+bool is_arithmetic(CXType type) {
+    return is_integer(type) || (type.kind >= CXType_Float && type.kind <= CXType_LongDouble);
 }
 
 CXType target_of(CXType type) {

@@ -54,7 +54,8 @@ bool is_array(CXType type);
 bool is_reference(CXType type);
 bool is_pointer_like(CXType type); /* a pointer or an array */
 bool is_integer(CXType type);
-CXType target_of(CXType type); /* of a pointer, a reference or an array */
+bool is_arithmetic(CXType type); /* an integer or a real */
+CXType target_of(CXType type);   /* of a pointer, a reference or an array */
 CXType without_reference(CXType type);
 CXType innermost_element(CXType type);
 bool same_type(CXType left, CXType right); /* qualifiers aside */

@@ -97,12 +97,16 @@ const char *template_key(const Source *source, size_t token, size_t id) {
 }
 
 const char *template_key_declarations(const Source *source) {
+    const bool has_auto = source->cplusplus_version > 201402;
     return arena_format(
         "template <int, class...> struct gangway_key; template <class> struct gangway_type {}; "
         "template <long long> struct gangway_value {}; "
         "template <template <class...> class> struct gangway_template {}; "
         "template <class T> gangway_type<T> gangway_argument(); "
         "template <%s V> gangway_value<(long long)V> gangway_argument(); "
-        "template <template <class...> class C> gangway_template<C> gangway_argument();\n",
-        source->cplusplus_version > 201402 ? "auto" : "long long");
+        "template <template <class...> class C> gangway_template<C> gangway_argument(); %s\n",
+        has_auto ? "auto" : "long long",
+        has_auto ? "template <auto> struct gangway_address {}; "
+                   "template <auto *V> gangway_address<V> gangway_argument();"
+                 : "");
 }

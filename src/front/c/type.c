@@ -37,6 +37,8 @@ static void add_field(CFront *front, IrType *record, CXCursor declaration) {
 }
 
 static const char *record_name(CXCursor declaration) {
+    if (is_closure(declaration))
+        return "lambda";
     return clang_Cursor_isAnonymous(declaration) ? "unnamed" : name_of(declaration);
 }
 

@@ -231,8 +231,6 @@ static IrVariable *capture(Lowering *lowering, CXCursor declaration, CXCursor us
 
 const IrExpression *variable_place(Lowering *lowering, CXCursor declaration, CXCursor use) {
     const IrExpression *place = cursor_map_find(lowering->places, declaration);
-    if (place == NULL && !is_static(declaration))
-        place = captured_place(lowering, name_of(declaration));
     if (place != NULL)
         return place;
     if (clang_isInvalidDeclaration(declaration))
@@ -250,19 +248,12 @@ const IrExpression *variable_place(Lowering *lowering, CXCursor declaration, CXC
     return ir_use(variable);
 }
 
-/* The class whose member function holds the construct. */
-static CXType enclosing_class(CXCursor use) {
-    if (kind_of(use) == CXCursor_CXXThisExpr)
-        return target_of(type_of(use));
-    return type_of(clang_getCursorSemanticParent(clang_getCursorReferenced(use)));
-}
-
 const IrExpression *lower_this(Lowering *lowering, CXCursor use) {
     if (lowering->self != NULL)
         return lowering->self;
     if (lowering->construct == NULL)
         refuse(lowering, use, "'this' cannot be reached here");
-    const CXType type = enclosing_class(use);
+    const CXType type = lowering->self_class;
     IrVariable *object = host_input(lowering, (HostWord){.text = "(*this)", .is_variable = true},
                                     object_type(lowering, type, use), here(lowering, use));
     object->name = "this";
@@ -330,8 +321,10 @@ void lower_declaration(Lowering *lowering, CXCursor declaration) {
         declare_extents(lowering, declaration);
         break;
     case CXCursor_UnexposedDecl:
-        if (name_of(declaration)[0] == '[')
-            refuse(lowering, declaration, "structured bindings are not supported in device code");
+        if (name_of(declaration)[0] == '[') {
+            lower_local(lowering, declaration);
+            bind_names(lowering, declaration);
+        }
         break;
     default: /* types, prototypes, assertions and using-declarations make no code */
         break;

@@ -6,9 +6,15 @@
 #include "passes/passes.h"
 
 #include <glib.h>
+#include <string.h>
 
 /* In statements, after the function's own calls are inlined. */
-enum { SMALL_FUNCTION = 48, SMALL_LIBRARY_FUNCTION = 160, LARGEST_GROWTH = 20000 };
+enum {
+    SMALL_FUNCTION = 48,
+    SMALL_LIBRARY_FUNCTION = 160,
+    LOOP_BODY = 1000,
+    LARGEST_GROWTH = 20000
+};
 
 typedef struct {
     bool is_finished; /* until then, a call of it is recursion */
@@ -42,6 +48,13 @@ static bool find_global(const IrExpression *expression, void *found) {
     return true;
 }
 
+/* A lambda or a function object is usually the whole body of a loop. */
+static size_t size_limit(const IrFunction *function) {
+    if (strcmp(function->name, "operator()") == 0)
+        return LOOP_BODY;
+    return function->is_library ? SMALL_LIBRARY_FUNCTION : SMALL_FUNCTION;
+}
+
 static const Verdict *judge(GHashTable *verdicts, IrFunction *function) {
     Verdict *verdict = g_hash_table_lookup(verdicts, function);
     if (verdict != NULL)
@@ -54,7 +67,7 @@ static const Verdict *judge(GHashTable *verdicts, IrFunction *function) {
         verdict->is_inlined = !inliner.recurses && function->level == 0 && function->bound == NULL;
         ir_visit_statements(function->body, measure, verdict);
         ir_visit_all(function->body, find_global, &verdict->uses_globals);
-        if (verdict->size > (function->is_library ? SMALL_LIBRARY_FUNCTION : SMALL_FUNCTION))
+        if (verdict->size > size_limit(function))
             verdict->is_inlined = false;
     }
     verdict->is_finished = true;
