@@ -77,6 +77,12 @@ static bool types_part(const Location *kept, const Location *stored) {
            (has_field(stored->path) || variance_of(ir_element_offset(write)) != VARIANCE_FIXED);
 }
 
+/* No record lies in an array of numbers that are wider than characters. */
+static bool holds_no_record(Origin origin) {
+    const IrType *element = ir_type_element(origin.variable->type);
+    return !origin.is_target && element->kind != IR_TYPE_RECORD && element->size > 1;
+}
+
 static bool spares(const Location *kept, const Access *store) {
     const Location *stored = &store->location;
     const IrHostObject *object = kept->base.variable->object;
@@ -90,7 +96,8 @@ static bool spares(const Location *kept, const Access *store) {
     }
     bool is_distinct = !origins.is_anywhere;
     FOR_EACH (origin, origins.known) {
-        is_distinct &= are_distinct_objects(kept->base, *origin);
+        is_distinct &= are_distinct_objects(kept->base, *origin) ||
+                       (holds_no_record(*origin) && has_field(kept->path));
     }
     return is_distinct || types_part(kept, stored);
 }

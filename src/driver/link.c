@@ -64,8 +64,9 @@ static bool run_linker(const Link *link) {
         ADD(&command, "-Wl,--whole-archive", installed_path("lib/libgangway.a"),
             "-Wl,--no-whole-archive,--allow-multiple-definition", "-fopenmp", "-lm");
     } else if (link->uses_runtime) {
+        /* Programs call omp_get_wtime without asking for OpenMP. */
         ADD(&command, "-Xlinker", "-rpath", "-Xlinker", installed_path("lib"),
-            "-Wl,--push-state,--as-needed", "-lm", "-Wl,--pop-state");
+            "-Wl,--push-state,--as-needed", "-lm", "-lgomp", "-Wl,--pop-state");
     }
     ADD(&command, "-o", link->output);
     return finish_job(start_command(command, (Streams){.errors = link->messages}, link->output));

@@ -98,6 +98,8 @@ static void assign_nest(Plan *plan, IrLoop *loop, IrLevels available) {
         /* The threads are all spoken for. */
     } else if ((inside & IR_VECTOR) != 0 || passes_lanes_inward(plan, loop, levels)) {
         levels = with_workers(plan, loop, levels, available);
+    } else if (levels == 0 && loop->clauses.collapse == 1 && is_short(loop, TINY_LOOP)) {
+        /* The barriers round it would cost more than it does. */
     } else if (levels != IR_GANG || !writes_gang_state(plan, loop)) {
         levels |= IR_VECTOR;
         left = 0;
