@@ -17,6 +17,7 @@ typedef LIST(const IrExpression *) IrExpressionList;
 typedef struct {
     const char *name;
     bool is_static;         /* lives as long as the program */
+    bool may_be_member;     /* of another variable: it is one, or a reference */
     bool is_declared;       /* named by a declare directive that is in force */
     bool is_device_pointer; /* by declare deviceptr */
 } IrHostObject;

@@ -186,7 +186,9 @@ const IrExpression *take_object(Lowering *lowering, CXCursor call, CXCursor call
 /* Also through a template's parameter, which stands for a function's address. */
 static CXCursor named_function(CXCursor expression) {
     const enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(strip(expression));
-    if (kind == CXUnaryOperator_AddrOf || kind == CXUnaryOperator_Deref)
+    if (kind == CXUnaryOperator_AddrOf || kind == CXUnaryOperator_Deref ||
+        (kind_of(strip(expression)) == CXCursor_UnexposedExpr &&
+         operands_of(strip(expression)).count == 1))
         return named_function(last_operand(strip(expression)));
     return named_declaration(expression);
 }

@@ -81,7 +81,8 @@ static const IrExpression *lower_short_conditional(Lowering *lowering, CXCursor 
 static bool is_empty_construction(const Lowering *lowering, CXCursor expression) {
     const char *text = cursor_text(lowering->front, expression);
     return is_null(last_operand(expression)) && type_of(expression).kind == CXType_Pointer &&
-           text != NULL && g_str_has_suffix(text, "()");
+           (has_child(expression, CXCursor_TypeRef) ||
+            (text != NULL && g_str_has_suffix(text, "()")));
 }
 
 /* C++20 reads a != b as !(a == b), and a < b as (a <=> b) < 0, in a node of its own. */

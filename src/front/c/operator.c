@@ -230,6 +230,8 @@ const IrExpression *lower_unary(Lowering *lowering, CXCursor expression) {
 
 static const IrExpression *lower_logical(Lowering *lowering, CursorList operands, bool is_and) {
     const IrExpression *left = lower_condition(lowering, operands.items[0]);
+    if (left->kind == IR_INTEGER && (left->integer != 0) != is_and)
+        return left;
     const Position position = here(lowering, operands.items[1]);
     IrStatement *outer = enter_block(lowering, ir_block(position));
     const IrExpression *right = lower_condition(lowering, operands.items[1]);

@@ -12,7 +12,10 @@ IrHostObject *host_object(CFront *front, CXCursor declaration) {
     IrHostObject *object = cursor_map_find(front->objects, declaration);
     if (object == NULL) {
         object = NEW(IrHostObject);
-        *object = (IrHostObject){.name = name_of(declaration), .is_static = is_static(declaration)};
+        *object = (IrHostObject){.name = name_of(declaration),
+                                 .is_static = is_static(declaration),
+                                 .may_be_member = kind_of(declaration) == CXCursor_FieldDecl ||
+                                                  is_reference(type_of(declaration))};
         cursor_map_put(front->objects, declaration, object);
     }
     return object;

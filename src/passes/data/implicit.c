@@ -246,6 +246,19 @@ static void add_target_item(Inference *inference, IrVariable *pointer) {
     LIST_APPEND(&construct->items, item);
 }
 
+/* A scalar that lies inside a mapped record is updated in the record's device copy. */
+static bool changes_member_by_name(const IrConstruct *construct) {
+    const IrVariableList assigned = ir_assigned_variables(construct->body);
+    FOR_EACH (input, construct->inputs) {
+        const IrVariable *variable = input->variable;
+        if (variable->object != NULL && variable->object->may_be_member &&
+            !ir_type_is_aggregate(variable->type) && ir_has_variable(assigned, variable)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void take_whole(IrDataItem *item, bool is_written) {
     const IrVariable *variable = item->variable;
     const IrType *type = variable->type;
@@ -289,6 +302,7 @@ static void add_object_item(Inference *inference, IrVariable *variable) {
     }
     if (has_size && !has_rows(&item) && (item.ranges.count == 0 || item.is_unsure)) {
         take_whole(&item, is_reduced || has_write(accesses) ||
+                              (type->kind == IR_TYPE_RECORD && changes_member_by_name(construct)) ||
                               ir_has_variable(ir_assigned_variables(construct->body), variable));
     } else if (item.element_size == NULL) {
         expect_present(&item);
