@@ -107,6 +107,49 @@ static void lower_control(Lowering *lowering, const Marker *marker) {
     }
 }
 
+/* The token that declares a local with no initializer, if nothing names the variable between there
+ * and the construct; else 0. */
+static size_t unset_declaration(const CFront *front, CXCursor variable, CXCursor statement) {
+    if (kind_of(variable) != CXCursor_VarDecl || clang_Cursor_hasVarDeclGlobalStorage(variable))
+        return 0;
+    const CXType type = type_of(variable);
+    const size_t name = name_token(front, variable);
+    if (name == 0 || type.kind < CXType_Bool || type.kind > CXType_LongDouble ||
+        !token_is_any(&front->source, name + 1, "; ,"))
+        return 0;
+    const size_t end = first_token(front, statement);
+    for (size_t token = name + 1; token < end; token++)
+        if (token_is(&front->source, token, name_of(variable)))
+            return 0;
+    return end > name ? name : 0;
+}
+
+static void start_at_zero(CFront *front, size_t name, const Phrase *reduced) {
+    const size_t offset = token_end(&front->source, name);
+    FOR_EACH (edit, front->edits)
+        if (edit->offset == offset)
+            return;
+    LIST_APPEND(&front->edits, (Edit){.offset = offset, .text = " = 0"});
+    report_warning(reduced->position,
+                   "'%s' has no value before the reduction, whose result includes it; 0 is used",
+                   reduced->text);
+}
+
+/* Programs forget that a reduction starts from the variable's own value. A serial build hides
+ * that, since the host compiler takes zero; a variable that the runtime reads has stale bytes. */
+static void start_unset_reductions(Lowering *lowering, const Marker *marker) {
+    FOR_EACH (clause, marker->site->directive->clauses) {
+        if (clause->kind != CLAUSE_REDUCTION)
+            continue;
+        FOR_EACH (argument, clause->arguments) {
+            const CXCursor variable = named_declaration(operand_for(marker, &argument->phrase));
+            const size_t name = unset_declaration(lowering->front, variable, marker->statement);
+            if (name != 0)
+                start_at_zero(lowering->front, name, &argument->phrase);
+        }
+    }
+}
+
 static void lower_compute(Lowering *lowering, const Marker *marker) {
     IrConstruct *construct = lowering->construct;
     for (size_t index = 0; index < IR_GANG_DIMENSIONS; index++) {
@@ -116,6 +159,7 @@ static void lower_compute(Lowering *lowering, const Marker *marker) {
     }
     construct->workers = size_clause(lowering, marker, CLAUSE_NUM_WORKERS, 0);
     construct->vector_length = size_clause(lowering, marker, CLAUSE_VECTOR_LENGTH, 0);
+    start_unset_reductions(lowering, marker);
     construct->firstprivates = lower_privates(lowering, marker, CLAUSE_FIRSTPRIVATE);
     if (construct->is_combined) {
         lower_marked_loop(lowering, marker);
