@@ -6,7 +6,7 @@
 #include "ir/walk.h"
 #include "passes/schedule/schedule.h"
 
-enum { THREAD_LEVELS = IR_WORKER | IR_VECTOR };
+enum { TINY_LOOP = 4, THREAD_LEVELS = IR_WORKER | IR_VECTOR };
 
 static void assign_in(Plan *plan, IrStatement *scope, IrLevels available);
 
