@@ -185,12 +185,13 @@ const IrExpression *take_object(Lowering *lowering, CXCursor call, CXCursor call
 
 /* Also through a template's parameter, which stands for a function's address. */
 static CXCursor named_function(CXCursor expression) {
-    const enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(strip(expression));
+    const CXCursor bare = strip(expression);
+    const enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(bare);
     if (kind == CXUnaryOperator_AddrOf || kind == CXUnaryOperator_Deref ||
-        (kind_of(strip(expression)) == CXCursor_UnexposedExpr &&
-         operands_of(strip(expression)).count == 1))
-        return named_function(last_operand(strip(expression)));
-    return named_declaration(expression);
+        (kind_of(bare) == CXCursor_DeclRefExpr && !is_function(named_declaration(bare)) &&
+         !is_variable(named_declaration(bare)) && !is_null(last_operand(bare))))
+        return named_function(last_operand(bare));
+    return named_declaration(bare);
 }
 
 const IrExpression *lower_call(Lowering *lowering, CXCursor call, bool is_used) {

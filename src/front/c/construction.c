@@ -70,7 +70,7 @@ void construct_by_default(Lowering *lowering, const IrExpression *place, CXType 
     CXCursor constructor = default_constructor(type);
     if (place->type->kind == IR_TYPE_RECORD && !is_null(constructor) && is_in_template(constructor))
         constructor = await_callee(lowering, type, "::new Class");
-    if (place->type->kind == IR_TYPE_COMPLEX)
+    if (place->type->kind != IR_TYPE_RECORD) /* a complex number or an iterator */
         zero_fill(lowering, place, here(lowering, where));
     else if (!is_null(constructor) && is_user_provided(constructor))
         call_routine(lowering, where, constructor, place, (CursorList){0});

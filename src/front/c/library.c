@@ -15,6 +15,12 @@ bool is_plain_vector(CXType type) {
            clang_Type_getSizeOf(type) == 3 * sizeof(void *);
 }
 
+bool is_plain_iterator(CXType type) {
+    const CXCursor declaration = clang_getTypeDeclaration(type);
+    return type.kind == CXType_Record && strcmp(name_of(declaration), "__normal_iterator") == 0 &&
+           is_in_system_header(declaration) && sequence_element(type).kind == CXType_Pointer;
+}
+
 bool is_sequence(CXType type) {
     return is_plain_vector(type) || is_std_class(type, "array");
 }
@@ -35,6 +41,15 @@ const IrExpression *sequence_length(const IrExpression *object, CXType type) {
         size);
 }
 
+/* Where the end is first + n, it is n, which the analyses can use. */
+const IrExpression *elements_between(const IrExpression *first, const IrExpression *end) {
+    const IrExpression *place = end->kind == IR_ADDRESS ? end->operands.items[0] : end;
+    if (place != end && place->kind == IR_ELEMENT && ir_equal(place->operands.items[0], first))
+        return convert(ir_int64(), ir_element_offset(place));
+    return size_quotient(size_difference(convert(ir_int64(), end), convert(ir_int64(), first)),
+                         ir_size(MAX(first->type->element->size, 1)));
+}
+
 const IrExpression *make_initializer_list(Lowering *lowering, const IrType *type,
                                           const IrExpression *first, int64_t count) {
     const IrExpression *list = new_temporary(lowering, "list", type);
@@ -53,16 +68,15 @@ static const IrExpression *range_end(Lowering *lowering, CXCursor range, const I
     const CXCursor callee =
         await_callee(lowering, type, arena_format("((%sClass *)object)->%s()", qualifier, name));
     const CXType result = clang_getCanonicalType(clang_getCursorResultType(callee));
-    const bool is_wrapped =
-        strcmp(name_of(clang_getTypeDeclaration(result)), "__normal_iterator") == 0;
     if (!has_object(callee) || clang_CXXMethod_isVirtual(callee) ||
-        (!is_wrapped && (result.kind != CXType_Pointer || is_array(target_of(result)))))
+        (!is_plain_iterator(result) &&
+         (result.kind != CXType_Pointer || is_array(target_of(result)))))
         refuse(lowering, range,
                "range-for in device code needs elements that lie side by side, as in an array");
     const IrExpression *end = call_routine(
         lowering, range, callee,
         convert_object(lowering, object, type, enclosing_class(callee), range), (CursorList){0});
-    return keep(lowering, is_wrapped ? ir_field(end, end->type->fields.items[0]) : end);
+    return keep(lowering, end);
 }
 
 /* libstdc++ gives a span its pointer, and then its length unless that is a constant. */
@@ -94,8 +108,7 @@ const IrExpression *lower_range(Lowering *lowering, CXCursor range, const IrExpr
     }
     const IrExpression *first = range_end(lowering, range, object, "begin");
     const IrExpression *end = range_end(lowering, range, object, "end");
-    *length = size_quotient(size_difference(convert(ir_int64(), end), convert(ir_int64(), first)),
-                            ir_size(MAX(first->type->element->size, 1)));
+    *length = elements_between(first, end);
     return first;
 }
 
@@ -141,16 +154,6 @@ static void check_index(Lowering *lowering, CXCursor call, const IrExpression *i
     ir_append(failing, ir_call(failure, position));
 }
 
-static const IrExpression *as_iterator(Lowering *lowering, CXCursor call,
-                                       const IrExpression *pointer) {
-    const IrType *type = value_type(lowering, call);
-    if (type->kind == IR_TYPE_POINTER)
-        return convert(type, pointer);
-    const IrExpression *iterator = new_temporary(lowering, "iterator", type);
-    build_assign(lowering->block, ir_field(iterator, type->fields.items[0]), pointer);
-    return iterator;
-}
-
 static const IrExpression *sequence_call(Lowering *lowering, CXCursor call, CXCursor callee,
                                          CXType type) {
     const char *name = name_of(callee);
@@ -172,11 +175,9 @@ static const IrExpression *sequence_call(Lowering *lowering, CXCursor call, CXCu
     if (is_any(name, " front back "))
         return sequence_at(lowering, call, object, type,
                            name[0] == 'f' ? ir_size(0) : size_difference(length, ir_size(1)));
-    if (!is_any(name, " end cend "))
-        return as_iterator(lowering, call, data);
-    return as_iterator(lowering, call,
-                       is_plain_vector(type) ? ir_field(object, object->type->fields.items[1])
-                                             : ir_address(ir_index(data, length)));
+    if (is_any(name, " end cend "))
+        data = ir_address(ir_index(data, length));
+    return convert(value_type(lowering, call), data);
 }
 
 /* Steps of a vector's iterator are assignments to its pointer, which a counted loop can see. */
@@ -187,7 +188,7 @@ static const IrExpression *iterator_step(Lowering *lowering, CXCursor call, CXCu
         return NULL;
     CursorList arguments = arguments_of(call);
     const IrExpression *iterator = take_object(lowering, call, callee, &arguments);
-    const IrExpression *pointer = ir_field(iterator, iterator->type->fields.items[0]);
+    const IrExpression *const pointer = iterator;
     const bool has_distance = strchr(name, '=') != NULL;
     const IrExpression *step =
         has_distance ? lower_value(lowering, arguments.items[0]) : ir_size(1);
@@ -273,7 +274,7 @@ const IrExpression *lower_library_call(Lowering *lowering, CXCursor call, CXCurs
     const char *name = name_of(callee);
     if (has_object(callee) && is_sequence(type_of(owner)))
         return sequence_call(lowering, call, callee, type_of(owner));
-    if (has_object(callee) && strcmp(name_of(owner), "__normal_iterator") == 0)
+    if (has_object(callee) && is_plain_iterator(type_of(owner)))
         return iterator_step(lowering, call, callee, is_used);
     if (is_any(name, " operator\"\"i operator\"\"if ") && arguments.count == 1) {
         const IrType *part = value_type(lowering, call)->element;

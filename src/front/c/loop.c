@@ -189,12 +189,9 @@ static const IrExpression *take_first(Lowering *lowering, const IrExpression *in
 static IrStatement *count_elements(Lowering *lowering, const Header *header,
                                    const IrExpression *first, IrLoopClauses *clauses) {
     const Position position = lowering->block->position;
-    const IrExpression *bytes =
-        size_difference(convert(ir_int64(), header->limit), convert(ir_int64(), first));
     IrVariable *offset = ir_temporary(lowering->block, "offset", ir_int64());
     IrStatement *loop = ir_loop(offset, ir_size(0), header->comparison,
-                                size_quotient(bytes, ir_size(MAX(first->type->element->size, 1))),
-                                header->step, position);
+                                elements_between(first, header->limit), header->step, position);
     ir_append(loop->loop->body,
               ir_assign(header->index, ir_address(ir_index(first, ir_use(offset))), position));
     IrVariable *variable = ir_place_variable(header->index);

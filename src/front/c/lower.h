@@ -266,6 +266,7 @@ void fix_closure_layout(CFront *front, CXCursor closure);
 const IrExpression *lower_library_call(Lowering *lowering, CXCursor call, CXCursor callee,
                                        bool is_used);
 bool is_plain_vector(CXType type);
+bool is_plain_iterator(CXType type); /* a pointer in a class */
 bool is_sequence(CXType type);
 CXType sequence_element(CXType type);
 
@@ -273,6 +274,7 @@ CXType sequence_element(CXType type);
 const IrExpression *sequence_data(const IrExpression *object, CXType type);
 const IrExpression *sequence_length(const IrExpression *object, CXType type);
 
+const IrExpression *elements_between(const IrExpression *first, const IrExpression *end);
 const IrExpression *make_initializer_list(Lowering *lowering, const IrType *type,
                                           const IrExpression *first, int64_t count);
 

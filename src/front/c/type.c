@@ -1,5 +1,5 @@
-/* From libclang's types to the IR's. std::complex is the IR's complex type, and std::vector a
- * record of the pointers to its first element and past its last. */
+/* From libclang's types to the IR's. std::complex is the IR's complex type, std::vector a record of
+ * the pointers to its first element and past its last, and its iterator a pointer. */
 #include "front/c/lower.h"
 
 static const IrType *integer_type(CXType type) {
@@ -51,6 +51,8 @@ static const IrType *record_type(CFront *front, CXType type) {
     if (is_std_class(type, "complex") && argument.kind >= CXType_Float &&
         argument.kind <= CXType_LongDouble)
         return ir_complex_type(find_type(front, argument));
+    if (is_plain_iterator(type))
+        return find_type(front, argument);
     const int64_t size = clang_Type_getSizeOf(type);
     IrType *record =
         ir_record_type(record_name(declaration), MAX(size, 0), MAX(clang_Type_getAlignOf(type), 1));
@@ -152,7 +154,7 @@ static const IrExpression *reach_field(const IrExpression *record, const IrField
 
 const IrExpression *select_field(Lowering *lowering, const IrExpression *record, CXCursor field,
                                  CXCursor where) {
-    if (record->type->kind == IR_TYPE_COMPLEX) /* the only member of std::complex */
+    if (record->type->kind != IR_TYPE_RECORD) /* the only member of a complex or an iterator */
         return record;
     object_type(lowering, type_of(field), where);
     const IrField *wanted = cursor_map_find(lowering->front->fields, field);

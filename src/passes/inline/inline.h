@@ -14,4 +14,7 @@ void append_flat(IrStatement *block, IrStatement *statement);
 /* Replaces temporaries by their values wherever that changes nothing. */
 void fold_temporaries(IrStatement *body);
 
+/* For the calls that remain in the body of a construct. */
+void expose_closure_pointers(IrStatement *body);
+
 #endif

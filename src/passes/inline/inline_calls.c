@@ -159,8 +159,10 @@ void inline_calls(IrUnit *unit, const PassOptions *options) {
     FOR_EACH (function, unit->functions)
         judge(verdicts, *function);
     FOR_EACH (construct, unit->constructs) {
-        if ((*construct)->body != NULL)
-            inline_in_body(&(Inliner){.verdicts = verdicts}, (*construct)->body);
+        if ((*construct)->body == NULL)
+            continue;
+        inline_in_body(&(Inliner){.verdicts = verdicts}, (*construct)->body);
+        expose_closure_pointers((*construct)->body);
     }
     drop_unused_functions(unit);
 }
