@@ -226,7 +226,8 @@ bool is_read_after(const Region *region, const IrStatement *loop, const IrVariab
     return follow(&(Flow){.variable = variable, .source = loop}, region->body).is_exposed;
 }
 
-static bool is_mentioned_outside(IrStatement *statement, const IrStatement *loop, const IrVariable *variable) {
+static bool is_mentioned_outside(IrStatement *statement, const IrStatement *loop,
+                                 const IrVariable *variable) {
     if (statement == loop) {
         return false;
     }
@@ -244,7 +245,8 @@ static bool is_mentioned_outside(IrStatement *statement, const IrStatement *loop
 
 /* An array is asked about only if each iteration of the loop writes what it reads of it. */
 bool is_live_after(const Region *region, const IrStatement *loop, const IrVariable *variable) {
-    if (variable->type->kind == IR_TYPE_ARRAY && !is_mentioned_outside(region->body, loop, variable)) {
+    if (variable->type->kind == IR_TYPE_ARRAY &&
+        !is_mentioned_outside(region->body, loop, variable)) {
         return outlives_region(region, variable);
     }
     const bool is_kept =

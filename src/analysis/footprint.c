@@ -116,8 +116,8 @@ static void add_side(Footprint *box, AccessSet accesses, size_t side, bool is_fl
         }
         range.is_tight &= find_symbol((*access)->location.base.variable) == NULL;
         /* A subscript that may wrap round can reach any part of an array whose size is known. */
-range.is_tight &= wraps.count == 0 || (*access)->location.base.is_target;
-LIST_APPEND(&ranges, range);
+        range.is_tight &= wraps.count == 0 || (*access)->location.base.is_target;
+        LIST_APPEND(&ranges, range);
     }
     BoxSide added = {unite_ranges(ranges), ir_size(1), NULL};
     if (!is_flat) {

@@ -173,7 +173,7 @@ typedef struct IrOutline {
     bool touches_memory; /* goes through a pointer */
     LIST(IrHostObject *) reads, writes;
 
-    bool accepts_call;  /* the front end can put a call just before it */
+    bool accepts_call;        /* the front end can put a call just before it */
     bool header_accepts_call; /* and, in a loop, before each test and each step */
     bool settles_in_header;
     bool settles_first; /* set by a pass: call gangway_settle() just before it */

@@ -104,8 +104,10 @@ static void try_to_skip(IrOutline *body, const IrOutline *target) {
     if (target->construct->async != NULL || !cover_what_follows(&attempt, body))
         return;
     target->construct->skips_wait = true;
-    FOR_EACH (node, attempt.settles) { (*node)->settles_first = true;
-(*node)->settles_in_header |= (*node)->kind == IR_OUTLINE_LOOP && contains(*node, target); }
+    FOR_EACH (node, attempt.settles) {
+        (*node)->settles_first = true;
+        (*node)->settles_in_header |= (*node)->kind == IR_OUTLINE_LOOP && contains(*node, target);
+    }
 }
 
 /* Skipping gains only where another launch may follow. The walk goes backwards to know that. */

@@ -212,10 +212,14 @@ static void add_settles(Editor *editor) {
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     FOR_EACH (point, editor->front->call_points) {
         const Token *token = token_at(source, point->token);
-        const bool settles = point->is_in_header ? point->node->settles_in_header : point->node->settles_first;
-if (!settles || !g_hash_table_add(done, (Token *)token)) continue;
+        const bool settles =
+            point->is_in_header ? point->node->settles_in_header : point->node->settles_first;
+        if (!settles || !g_hash_table_add(done, (Token *)token))
+            continue;
         edit(editor, token->offset, 0,
-             point->is_in_header ? "gangway_settle(), " : point->needs_braces ? "{ gangway_settle(); " : "gangway_settle(); ");
+             point->is_in_header   ? "gangway_settle(), "
+             : point->needs_braces ? "{ gangway_settle(); "
+                                   : "gangway_settle(); ");
         if (point->needs_braces)
             close_after(editor, statement_end(source, point->token) - 1);
     }

@@ -116,8 +116,9 @@ static void outline_control(const Outliner *outliner, IrOutline *node, CXCursor 
     const size_t keyword = first_token(front, statement);
     const size_t header_end = after_group(&front->source, find_token(&front->source, keyword, "("));
     const CursorList parts = children_of(statement);
- node->header_accepts_call = true;
- FOR_EACH (part, parts) { const bool is_body = kind_of(statement) == CXCursor_DoStmt
+    node->header_accepts_call = true;
+    FOR_EACH (part, parts) {
+        const bool is_body = kind_of(statement) == CXCursor_DoStmt
                                  ? part == parts.items
                                  : first_token(front, *part) >= header_end;
         if (is_body) {
@@ -127,7 +128,8 @@ static void outline_control(const Outliner *outliner, IrOutline *node, CXCursor 
         add_effects(outliner, node, *part);
         node->header_accepts_call &= !clang_isDeclaration(kind_of(*part));
         if (clang_isExpression(kind_of(*part)))
-            LIST_APPEND(&outliner->front->call_points, (CallPoint){node, first_token(front, *part), .is_in_header = true});
+            LIST_APPEND(&outliner->front->call_points,
+                        (CallPoint){node, first_token(front, *part), .is_in_header = true});
     }
 }
 
