@@ -61,7 +61,8 @@ static bool is_virtual(CXCursor member) {
 }
 
 static bool is_own_constructor(CXCursor member) {
-    return kind_of(member) == CXCursor_Constructor && is_user_provided(member);
+    return (kind_of(member) == CXCursor_Constructor && is_user_provided(member)) ||
+           clang_getTemplateCursorKind(member) == CXCursor_Constructor;
 }
 
 static bool gives_first_value(CXCursor member) {
@@ -101,8 +102,16 @@ bool needs_construction(CXType type) {
            has_member(type, gives_first_value, true, 0);
 }
 
+/* A template may declare operations that this instantiation does not use. */
+static bool is_trivially(Lowering *lowering, CXType type, const char *property) {
+    const CXCursor answer = await_answer(lowering, innermost_element(type),
+                                         arena_format("__is_trivially_%s(Class)", property));
+    int64_t holds = 0;
+    return !is_null(answer) && evaluate_integer(answer, &holds) && holds != 0;
+}
+
 void require_plain_copy(Lowering *lowering, CXType type, CXCursor where) {
-    if (has_member(type, is_own_copy, true, 0))
+    if (has_member(type, is_own_copy, true, 0) && !is_trivially(lowering, type, "copyable"))
         refuse(lowering, where,
                "'%s' cannot be copied in device code: a member has copy operations of its own",
                type_text(type));
@@ -110,7 +119,8 @@ void require_plain_copy(Lowering *lowering, CXType type, CXCursor where) {
 
 void require_plain_destruction(Lowering *lowering, CXType type, CXCursor where) {
     if (innermost_element(type).kind == CXType_Record &&
-        has_member(type, is_working_destructor, true, 0))
+        has_member(type, is_working_destructor, true, 0) &&
+        !is_trivially(lowering, type, "destructible"))
         refuse(lowering, where, "device code cannot make an object of '%s', which has a destructor",
                type_text(type));
 }
@@ -131,15 +141,34 @@ static bool takes_room(CXCursor member) {
            (kind_of(member) == CXCursor_CXXBaseSpecifier && !is_known_class(type_of(member)));
 }
 
+static bool is_field(CXCursor member) {
+    return kind_of(member) == CXCursor_FieldDecl;
+}
+
+/* The library's tags and traits have bases that are worked out from their arguments. */
 bool is_empty_class(CXType type) {
     if (type.kind == CXType_Record &&
         (clang_Type_getSizeOf(type) != 1 || fields_of(type).count > 0))
         return false;
-    return is_known_class(type) && !has_member(type, takes_room, false, 0);
+    const bool is_tag =
+        type.kind == CXType_Record && is_in_system_header(clang_getTypeDeclaration(type));
+    return is_known_class(type) && !has_member(type, is_tag ? is_field : takes_room, false, 0);
 }
 
 bool is_polymorphic(CXType type) {
     return has_member(type, is_virtual, false, 0);
+}
+
+/* Inside a template, libclang does not know that a member overrides one of a dependent base. */
+bool has_virtual_named(CXType type, const char *name, int depth) {
+    const CursorList members = depth > 32 ? (CursorList){0} : members_of(type);
+    FOR_EACH (member, members)
+        if (kind_of(*member) == CXCursor_CXXBaseSpecifier
+                ? has_virtual_named(type_of(*member), name, depth + 1)
+                : (is_virtual(*member) || has_child(*member, CXCursor_CXXOverrideAttr)) &&
+                      strcmp(name_of(*member), name) == 0)
+            return true;
+    return false;
 }
 
 bool holds_polymorphic(CXType type) {

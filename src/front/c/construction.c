@@ -54,6 +54,8 @@ static void construct_fields(Lowering *lowering, const IrExpression *place, CXTy
 
 static void construct_members(Lowering *lowering, const IrExpression *place, CXType type,
                               CXCursor where) {
+    if (is_empty_class(type) && is_in_system_header(clang_getTypeDeclaration(type)))
+        return;
     const CursorList bases = bases_of(type);
     FOR_EACH (base, bases)
         if (base_needs_construction(*base))
@@ -68,7 +70,8 @@ void construct_by_default(Lowering *lowering, const IrExpression *place, CXType 
         place = enter_element_loop(lowering, place, here(lowering, where));
     type = innermost_element(type);
     CXCursor constructor = default_constructor(type);
-    if (place->type->kind == IR_TYPE_RECORD && !is_null(constructor) && is_in_template(constructor))
+    if (place->type->kind == IR_TYPE_RECORD &&
+        (is_null(constructor) ? has_constructors(type) : is_in_template(constructor)))
         constructor = await_callee(lowering, type, "::new Class");
     if (place->type->kind != IR_TYPE_RECORD) /* a complex number or an iterator */
         zero_fill(lowering, place, here(lowering, where));
@@ -157,12 +160,23 @@ static void construct_inherited(Lowering *lowering, const IrExpression *place, C
     CursorList values = arguments_of(construction);
     while (values.count > 0 && is_default_argument(values.items[values.count - 1]))
         values.count--;
-    if (bases.count != 1)
+    const char *name = name_of(clang_getCursorReferenced(construction));
+    size_t namesakes = 0;
+    FOR_EACH (base, bases) {
+        const char *own = name_of(clang_getTypeDeclaration(type_of(*base)));
+        if (bases.count == 1 || strcmp(own, arena_string(name, strcspn(name, "<"))) == 0) {
+            const CXType part = base_type(lowering, type, *base, construction);
+            construct_from_values(lowering,
+                                  convert_object(lowering, place, type, part, construction), part,
+                                  values, "()", construction);
+            namesakes++;
+        } else if (base_needs_construction(*base)) {
+            construct_base(lowering, place, type, *base, construction);
+        }
+    }
+    if (namesakes != 1)
         refuse(lowering, construction,
-               "device code cannot call a constructor that is inherited from one of several bases");
-    const CXType base = base_type(lowering, type, bases.items[0], construction);
-    construct_from_values(lowering, convert_object(lowering, place, type, base, construction), base,
-                          values, "()", construction);
+               "this inherited constructor is not supported in device code");
     construct_fields(lowering, place, type, construction);
 }
 

@@ -16,7 +16,8 @@ static void add_probe(Finder *finder, const char *type, const char *expression) 
     CFront *front = finder->front;
     const char *text =
         arena_format("(%s *object) { using Class = %s; %s; }\n", type, type, expression);
-    static const char any[] = "struct gangway_any { template <class T> operator T &() const; };\n";
+    static const char any[] = "struct gangway_any { template <class T> operator T &() const; }; "
+                              "template <class T> T gangway_make();\n";
     if (g_hash_table_add(front->probes, (char *)any))
         g_string_append(front->view.text, any);
     if (g_hash_table_add(front->probes, (char *)text))
@@ -24,22 +25,51 @@ static void add_probe(Finder *finder, const char *type, const char *expression) 
                                g_hash_table_size(front->probes), text);
 }
 
-static const char *probe_for(CXCursor member, CursorList members) {
-    const char *name = name_of(member);
+/* A value of a parameter's type, with the class's arguments in place of its template's. */
+static const char *typed_argument(CXType owner, CXCursor parameter) {
+    g_autoptr(GString) type = g_string_new(plain_type_text(type_of(parameter)));
+    for (int index = clang_Type_getNumTemplateArguments(owner); index-- > 0;) {
+        const CXType argument = clang_Type_getTemplateArgumentAsType(owner, (unsigned)index);
+        g_string_replace(type, arena_format("type-parameter-0-%d", index),
+                         arena_format("__typeof__(%s)", plain_type_text(argument)), 0);
+    }
+    const CXType inner = without_reference(type_of(parameter));
+    if (clang_equalCursors(pattern_of(clang_getTypeDeclaration(inner)),
+                           pattern_of(clang_getTypeDeclaration(owner))) &&
+        strstr(type_text(inner), "type-parameter") == NULL)
+        return clang_isConstQualifiedType(inner) ? "*(const Class *)object" : "*object";
+    return arena_format("gangway_make<%s>()", type->str);
+}
+
+/* Without `owner`, the arguments convert to anything, which may not tell overloads apart. */
+static const char *call_of(CXCursor member, const CXType *owner) {
     const char *arguments = "";
-    size_t namesakes = 0;
-    for (int index = 0; index < clang_Cursor_getNumArguments(member); index++)
-        arguments = arena_format("%s%sgangway_any()", arguments, index > 0 ? ", " : "");
-    FOR_EACH (other, members)
-        namesakes += strcmp(name_of(*other), name) == 0;
-    if (kind_of(member) == CXCursor_Destructor)
-        return "object->~Class()";
-    if (clang_CXXConstructor_isCopyConstructor(member))
-        return "::new Class(*object)";
+    for (unsigned index = 0; (int)index < clang_Cursor_getNumArguments(member); index++)
+        arguments = arena_format(
+            "%s%s%s", arguments, index > 0 ? ", " : "",
+            owner == NULL ? "gangway_any()"
+                          : typed_argument(*owner, clang_Cursor_getArgument(member, index)));
     if (kind_of(member) == CXCursor_Constructor)
         return arena_format("::new Class(%s)", arguments);
-    return namesakes == 1 ? arena_format("&Class::%s", name)
-                          : arena_format("object->Class::%s(%s)", name, arguments);
+    return arena_format("((%sClass *)object)->Class::%s(%s)",
+                        clang_CXXMethod_isConst(member) ? "const " : "", name_of(member),
+                        arguments);
+}
+
+static void probe_member(Finder *finder, CXType owner, CXCursor member) {
+    const char *name = plain_type_text(owner);
+    if (kind_of(member) == CXCursor_Destructor) {
+        add_probe(finder, name, "object->~Class()");
+    } else if (clang_CXXConstructor_isCopyConstructor(member)) {
+        add_probe(finder, name, "::new Class(*object)");
+    } else if (clang_CXXConstructor_isMoveConstructor(member)) {
+        add_probe(finder, name, "::new Class((Class &&)*object)");
+    } else {
+        if (kind_of(member) != CXCursor_Constructor)
+            add_probe(finder, name, arena_format("&Class::%s", name_of(member)));
+        add_probe(finder, name, call_of(member, NULL));
+        add_probe(finder, name, call_of(member, &owner));
+    }
 }
 
 static void note_class(Finder *finder, CXType type, bool is_explicit) {
@@ -63,10 +93,10 @@ static void note_class(Finder *finder, CXType type, bool is_explicit) {
             !finder->may_probe || strchr(name, '(') != NULL)
             continue;
         const bool is_hidden = kind_of(*member) == CXCursor_Destructor ||
-                               clang_CXXMethod_isVirtual(*member) ||
+                               has_virtual_named(type, name_of(*member), 0) ||
                                clang_CXXConstructor_isDefaultConstructor(*member);
         if (finder->has_keys && (is_explicit || is_hidden))
-            add_probe(finder, name, probe_for(*member, members));
+            probe_member(finder, type, *member);
     }
 }
 

@@ -102,6 +102,10 @@ void attempt(Lowering *lowering, Step *step, const void *argument) {
     lowering->block = block;
     lowering->control = control;
     lowering->depth = depth;
+    /* One fault is enough to tell about a function of the library. */
+    if (recovery != NULL && lowering->has_failed && lowering->function != NULL &&
+        lowering->function->is_library)
+        abandon(lowering);
 }
 
 void emit(Lowering *lowering, IrStatement *statement) {

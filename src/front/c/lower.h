@@ -237,6 +237,7 @@ bool needs_construction(CXType type); /* `T x;` does something */
 bool base_needs_construction(CXCursor base);
 bool is_empty_class(CXType type);
 bool is_polymorphic(CXType type);
+bool has_virtual_named(CXType type, const char *name, int depth);
 bool holds_polymorphic(CXType type); /* it is, or a member is */
 CursorList members_of(CXType record);
 CursorList bases_of(CXType record);

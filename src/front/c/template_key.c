@@ -1,5 +1,5 @@
 /* The key of a directive inside templates: a type that names the directive and every template
- * argument in scope, such as gangway_key<3, decltype(gangway_argument<T>())>. libclang spells it
+ * argument in scope, such as gangway_key<3, decltype(gangway_argument<T>(0))>. libclang spells it
  * for each instantiation, and the host compiler uses it to find that instantiation's entry. */
 #include "front/c/site.h"
 
@@ -18,6 +18,11 @@ static size_t parameter_end(const Source *source, size_t index) {
 
 static size_t parameter_name(const Source *source, size_t first, size_t end) {
     size_t name = MIN(find_token(source, first, "= ;"), end) - 1;
+    /* int (*name)(int) */
+    for (size_t index = first; index < name; index = after_group(source, index))
+        if (token_is(source, index, "(") && token_is_any(source, name, ") ]") &&
+            token_is_any(source, token_at(source, index)->partner - 2, "* &"))
+            name = token_at(source, index)->partner - 1;
     const bool is_named =
         name > first && token_at(source, name)->kind == TOKEN_WORD &&
         !token_is_any(source, name - 1, ":: < ,") &&
@@ -31,9 +36,11 @@ static size_t append_parameters(const Source *source, size_t first, GString *key
         const size_t end = parameter_end(source, first);
         const size_t name = end > first ? parameter_name(source, first, end) : 0;
         if (name != 0)
-            g_string_append_printf(key, ", decltype(::gangway_argument<%s>())%s",
+            g_string_append_printf(key, ", decltype(::gangway_argument<%s>(0))%s",
                                    token_text(source, name),
                                    token_is(source, name - 1, "...") ? "..." : "");
+        else if (end > first)
+            g_string_append(key, ", void"); /* nothing can depend on it */
         if (!token_is(source, end, ","))
             return end + 1;
         first = end + 1;
@@ -96,17 +103,18 @@ const char *template_key(const Source *source, size_t token, size_t id) {
     return key->len == 0 ? NULL : arena_format("::gangway_key<%zu%s>", id, key->str);
 }
 
+/* A value that is no whole number, such as a function's address, stands for itself. */
 const char *template_key_declarations(const Source *source) {
-    const bool has_auto = source->cplusplus_version > 201402;
     return arena_format(
         "template <int, class...> struct gangway_key; template <class> struct gangway_type {}; "
         "template <long long> struct gangway_value {}; "
         "template <template <class...> class> struct gangway_template {}; "
-        "template <class T> gangway_type<T> gangway_argument(); "
-        "template <%s V> gangway_value<(long long)V> gangway_argument(); "
-        "template <template <class...> class C> gangway_template<C> gangway_argument(); %s\n",
-        has_auto ? "auto" : "long long",
-        has_auto ? "template <auto> struct gangway_address {}; "
-                   "template <auto *V> gangway_address<V> gangway_argument();"
-                 : "");
+        "template <class T> gangway_type<T> gangway_argument(int); "
+        "template <template <class...> class C> gangway_template<C> gangway_argument(int); %s\n",
+        source->cplusplus_version > 201402
+            ? "template <auto V, char (*)[(decltype(V))(long long)V == V ? 1 : -1] = nullptr> "
+              "gangway_value<(long long)V> gangway_argument(int); "
+              "template <auto> struct gangway_other {}; "
+              "template <auto V> gangway_other<V> gangway_argument(...);"
+            : "template <long long V> gangway_value<V> gangway_argument(int);");
 }

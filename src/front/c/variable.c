@@ -214,12 +214,30 @@ void keep_addressable(CFront *front, CXCursor declaration) {
                     (Edit){.offset = token->offset, .length = token->length, .text = ""});
 }
 
+/* The parameters of a pack share a name, so the host picks one by its number. */
+static const char *pack_element_text(const CFront *front, CXCursor parameter) {
+    if (kind_of(parameter) != CXCursor_ParmDecl ||
+        !token_is(&front->source, name_token(front, parameter) - 1, "..."))
+        return NULL;
+    const CXCursor function = clang_getCursorSemanticParent(parameter);
+    size_t number = 0;
+    for (unsigned index = 0; (int)index < clang_Cursor_getNumArguments(function); index++) {
+        const CXCursor other = clang_Cursor_getArgument(function, index);
+        if (clang_equalCursors(other, parameter))
+            break;
+        number += strcmp(name_of(other), name_of(parameter)) == 0;
+    }
+    return arena_format("::gangway_nth<%zu>::of(%s...)", number, name_of(parameter));
+}
+
 static IrVariable *capture(Lowering *lowering, CXCursor declaration, CXCursor use) {
     const CXType type = without_reference(type_of(declaration));
     const char *text =
         is_inside(lowering, use) ? cursor_text(lowering->front, use) : global_name(declaration);
     if (text == NULL || is_inside(lowering, declaration))
         refuse(lowering, use, "'%s' must be declared before the construct", name_of(declaration));
+    if (pack_element_text(lowering->front, declaration) != NULL)
+        text = pack_element_text(lowering->front, declaration);
     const IrType *lowered = variable_type(lowering, declaration, type);
     capture_extents(lowering, type, text, lowered->kind == IR_TYPE_POINTER);
     IrVariable *variable = host_input(lowering, (HostWord){.text = text, .is_variable = true},
