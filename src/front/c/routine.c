@@ -17,10 +17,13 @@ static void read_directive(CFront *front, const Directive *directive, IrFunction
     function->gang_dimension = (uint8_t)number;
 }
 
-/* A lambda takes its closure as well, which a function that is bound to it or from it lacks. */
+/* A lambda takes its closure as well, which a function that is bound to it or from it lacks. And
+ * all the threads of the model's level make the call, which may be more than the target expects. */
 static IrFunction *with_signature_of(CFront *front, IrFunction *target, const IrFunction *model) {
     const size_t count = MIN(target->parameters.count, model->parameters.count);
-    if (target->parameters.count == model->parameters.count)
+    const bool is_narrower =
+        model->level != 0 && (target->level == 0 || target->level > model->level);
+    if (target->parameters.count == model->parameters.count && !is_narrower)
         return target;
     IrFunction *adapter = ir_new_function(target->name, target->result_type, target->position);
     *adapter = (IrFunction){.name = target->name,
@@ -29,7 +32,7 @@ static IrFunction *with_signature_of(CFront *front, IrFunction *target, const Ir
                             .result_type = target->result_type,
                             .body = ir_block(target->position),
                             .is_library = true,
-                            .level = target->level};
+                            .level = is_narrower ? model->level : target->level};
     IrCall call = {.function = target};
     if (target->parameters.count > count)
         LIST_APPEND(&call.arguments, ir_constant(target->parameters.items[0]->type, 0));

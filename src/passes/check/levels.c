@@ -56,11 +56,27 @@ static bool raise_routine(IrFunction *function) {
     return true;
 }
 
+/* Callers go by the routine's own level, so it covers that of the function bound to it. A CPU runs
+ * the routine's own body, whose meaning only the gang level could change. */
+static bool follow_binding(IrFunction *function) {
+    const IrFunction *bound = function->bound;
+    if (bound == NULL || routine_rank(bound) <= routine_rank(function))
+        return false;
+    if (bound->level == IR_GANG)
+        report_error(function->position,
+                     "'%s' is a '%s' routine, and cannot be bound to the '%s' routine '%s'",
+                     function->name, rank_names[routine_rank(function)],
+                     rank_names[routine_rank(bound)], bound->name);
+    function->level = bound->level;
+    function->gang_dimension = bound->gang_dimension;
+    return true;
+}
+
 void infer_routine_levels(const IrUnit *unit) {
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         FOR_EACH (function, unit->functions)
-            has_changed = raise_routine(*function) || has_changed;
+            has_changed = raise_routine(*function) || follow_binding(*function) || has_changed;
     }
 }
 
