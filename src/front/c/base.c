@@ -12,7 +12,9 @@ static CXCursor template_of(CXType type) {
 /* The argument for a base that is a parameter of the class's template. */
 static CXType argument_named(CXType derived, const char *name) {
     const CursorList members = members_of(derived);
-    const bool is_primary = kind_of(template_of(derived)) == CXCursor_ClassTemplate;
+    const bool is_primary =
+        kind_of(clang_getSpecializedCursorTemplate(clang_getTypeDeclaration(derived))) ==
+        CXCursor_ClassTemplate;
     for (size_t index = 0; is_primary && index < members.count; index++)
         if (kind_of(members.items[index]) == CXCursor_TemplateTypeParameter &&
             strcmp(name_of(members.items[index]), name) == 0)
@@ -47,13 +49,16 @@ static bool starts_with_base(CXType derived, CXType wanted) {
     if (!is_template(template_of(base)))
         return same_type(argument_named(derived, type_text(clang_getCursorType(bases.items[0]))),
                          wanted);
-    return clang_equalCursors(template_of(base), template_of(wanted)) && bases_of(base).count == 0;
+    return clang_equalCursors(template_of(base), template_of(wanted)) &&
+           bases_of(base).count == 0 && bases_of(wanted).count == 0 &&
+           clang_isCursorDefinition(clang_getCursorDefinition(template_of(base)));
 }
 
 /* How far the `to` part of an object lies from its `from` part; 0 for unrelated classes. */
 static int64_t distance(Lowering *lowering, CXType from, CXType to, CXCursor where) {
-    if (bases_of(from).count + bases_of(to).count == 0 || starts_with_base(from, to) ||
-        starts_with_base(to, from))
+    const bool is_unrelated =
+        kind_of(where) == CXCursor_CStyleCastExpr && bases_of(from).count + bases_of(to).count == 0;
+    if (is_unrelated || starts_with_base(from, to) || starts_with_base(to, from))
         return 0;
     const char *other = plain_type_text(clang_getUnqualifiedType(to));
     const Answer named = ask_about(lowering->front, to, "0");

@@ -9,7 +9,10 @@ static CXCursor class_definition(CXCursor declaration) {
     FOR_EACH (child, children)
         if (clang_isDeclaration(kind_of(*child)) || kind_of(*child) == CXCursor_CXXBaseSpecifier)
             return declaration; /* no template, or an explicit specialization */
-    const CXCursor definition = clang_getCursorDefinition(pattern_of(declaration));
+    const CXCursor source = clang_getSpecializedCursorTemplate(declaration);
+    const CXCursor definition = clang_getCursorDefinition(
+        kind_of(source) == CXCursor_ClassTemplatePartialSpecialization ? source
+                                                                       : pattern_of(declaration));
     return is_null(definition) ? declaration : definition;
 }
 
@@ -28,9 +31,12 @@ CursorList bases_of(CXType record) {
     return bases;
 }
 
-/* A base that is a parameter of its template shows nothing. */
+/* A base that depends on template arguments may be any specialization. Those of the library's
+ * templates are taken to be like the template itself, if it is defined. */
 static bool is_known_class(CXType type) {
-    return type.kind == CXType_Record || is_template(pattern_of(clang_getTypeDeclaration(type)));
+    const CXCursor pattern = pattern_of(clang_getTypeDeclaration(type));
+    return type.kind == CXType_Record || (is_template(pattern) && is_in_system_header(pattern) &&
+                                          !is_null(clang_getCursorDefinition(pattern)));
 }
 
 typedef bool MemberTest(CXCursor member);

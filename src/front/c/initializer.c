@@ -250,8 +250,9 @@ static void store_value(Lowering *lowering, const IrExpression *place, int64_t f
     const Position position = here(lowering, part->value);
     const CXCursor bare = strip(part->value);
     if (is_reference(part->type)) {
-        emit(lowering, ir_assign(place, convert(place->type, lower_address(lowering, part->value)),
-                                 position));
+        emit(lowering,
+             ir_assign(place, convert(place->type, lower_lasting_address(lowering, part->value)),
+                       position));
     } else if (place->type->kind == IR_TYPE_ARRAY && kind_of(bare) == CXCursor_StringLiteral) {
         const IrExpression *text = lower_string(lowering, bare);
         for (size_t index = 0; index < MIN(text->string.length, part_count(part->type)); index++)

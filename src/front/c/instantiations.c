@@ -34,9 +34,9 @@ static const char *typed_argument(CXType owner, CXCursor parameter) {
                          arena_format("__typeof__(%s)", plain_type_text(argument)), 0);
     }
     const CXType inner = without_reference(type_of(parameter));
-    if (clang_equalCursors(pattern_of(clang_getTypeDeclaration(inner)),
-                           pattern_of(clang_getTypeDeclaration(owner))) &&
-        strstr(type_text(inner), "type-parameter") == NULL)
+    if (strcmp(name_of(clang_getTypeDeclaration(inner)),
+               name_of(clang_getTypeDeclaration(owner))) == 0 &&
+        inner.kind != CXType_Record)
         return clang_isConstQualifiedType(inner) ? "*(const Class *)object" : "*object";
     return arena_format("gangway_make<%s>()", type->str);
 }

@@ -265,6 +265,25 @@ static const IrExpression *lower_extreme(Lowering *lowering, CursorList argument
     return ir_select(ir_binary(is_maximum ? IR_GREATER : IR_LESS, second, first), second, first);
 }
 
+static bool is_scalar_extreme(CXCursor callee, CursorList arguments) {
+    return arguments.count == 2 && kind_of(callee) == CXCursor_FunctionDecl &&
+           is_any(name_of(callee), " min max ") && is_in_std(callee) &&
+           type_of(arguments.items[0]).kind != CXType_Record;
+}
+
+const IrExpression *lower_extreme_place(Lowering *lowering, CXCursor call) {
+    const CXCursor callee = clang_getCursorReferenced(call);
+    const CursorList arguments = arguments_of(call);
+    if (!is_scalar_extreme(callee, arguments))
+        return NULL;
+    const IrExpression *first = keep(lowering, lower_lasting_address(lowering, arguments.items[0]));
+    const IrExpression *second =
+        keep(lowering, lower_lasting_address(lowering, arguments.items[1]));
+    const IrExpression *takes_second = ir_binary(name_of(callee)[1] == 'a' ? IR_GREATER : IR_LESS,
+                                                 ir_dereference(second), ir_dereference(first));
+    return ir_dereference(keep(lowering, ir_select(takes_second, second, first)));
+}
+
 const IrExpression *lower_library_call(Lowering *lowering, CXCursor call, CXCursor callee,
                                        bool is_used) {
     if (!lowering->front->options.is_cplusplus || !is_in_system_header(callee))
@@ -292,8 +311,7 @@ const IrExpression *lower_library_call(Lowering *lowering, CXCursor call, CXCurs
         return lower_place(lowering, arguments.items[0]);
     if (arguments.count == 1 && is_any(name, " addressof __addressof "))
         return lower_address(lowering, arguments.items[0]);
-    if (arguments.count == 2 && is_any(name, " min max ") &&
-        type_of(arguments.items[0]).kind != CXType_Record)
+    if (is_scalar_extreme(callee, arguments))
         return lower_extreme(lowering, arguments, name[1] == 'a');
     return NULL;
 }

@@ -148,6 +148,7 @@ void lower_effect(Lowering *lowering, CXCursor expression);
 
 const IrExpression *lower_place(Lowering *lowering, CXCursor expression); /* else a copy */
 const IrExpression *lower_address(Lowering *lowering, CXCursor expression);
+const IrExpression *lower_lasting_address(Lowering *lowering, CXCursor expression);
 const IrExpression *lower_subscript(Lowering *lowering, CXCursor expression);
 const IrExpression *lower_member(Lowering *lowering, CXCursor expression);
 const IrExpression *lower_object(Lowering *lowering, CXCursor member, CXCursor user);
@@ -266,6 +267,8 @@ void fix_closure_layout(CFront *front, CXCursor closure);
 /* The meaning of a call of the standard library, where the IR has a plainer one; else null. */
 const IrExpression *lower_library_call(Lowering *lowering, CXCursor call, CXCursor callee,
                                        bool is_used);
+/* The argument that std::min or std::max refers to; null for any other call. */
+const IrExpression *lower_extreme_place(Lowering *lowering, CXCursor call);
 bool is_plain_vector(CXType type);
 bool is_plain_iterator(CXType type); /* a pointer in a class */
 bool is_sequence(CXType type);

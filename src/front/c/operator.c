@@ -204,7 +204,7 @@ const IrExpression *lower_unary(Lowering *lowering, CXCursor expression) {
     switch (kind) {
     case CXUnaryOperator_AddrOf:
         value_type(lowering, expression);
-        return lower_address(lowering, operand);
+        return lower_lasting_address(lowering, operand);
     case CXUnaryOperator_Deref:
         return lower_dereference(lowering, expression);
     case CXUnaryOperator_Plus:

@@ -241,6 +241,16 @@ const IrExpression *lower_place(Lowering *lowering, CXCursor expression) {
                : ir_save(lowering->block, "value", value);
 }
 
+/* For a reference that outlives the expression, where a copy of the value would not do. */
+const IrExpression *lower_lasting_address(Lowering *lowering, CXCursor expression) {
+    const CXCursor bare = strip(expression);
+    const IrExpression *place =
+        kind_of(bare) == CXCursor_CallExpr && same_type(type_of(bare), type_of(expression))
+            ? lower_extreme_place(lowering, bare)
+            : NULL;
+    return place != NULL ? ir_address(place) : lower_address(lowering, expression);
+}
+
 const IrExpression *lower_address(Lowering *lowering, CXCursor expression) {
     const IrExpression *place = lower_place(lowering, expression);
     const bool is_row = is_array(type_of(expression)) && place->type->kind == IR_TYPE_POINTER &&

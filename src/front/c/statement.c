@@ -190,7 +190,7 @@ static void lower_return(Lowering *lowering, CXCursor statement) {
     if (!is_null(value) && type == ir_void())
         lower_effect(lowering, value);
     else if (!is_null(value))
-        exit->result = lowering->returns_reference ? lower_address(lowering, value)
+        exit->result = lowering->returns_reference ? lower_lasting_address(lowering, value)
                                                    : lower_value(lowering, value);
     else if (type != ir_void())
         exit->result = new_temporary(lowering, "undefined", type);
