@@ -131,8 +131,9 @@ const char *instance_prologue(const CFront *front) {
     return g_strdelimit(
         arena_format(
             "%s template <class Key, class Lambda> struct gangway_closure : Lambda { "
-            "gangway_closure(Lambda lambda) : Lambda(static_cast<Lambda &&>(lambda)) {} }; "
-            "template <class Key, class Lambda> gangway_closure<Key, Lambda> "
+            "constexpr gangway_closure(Lambda lambda) : Lambda(static_cast<Lambda &&>(lambda)) {} "
+            "}; "
+            "template <class Key, class Lambda> constexpr gangway_closure<Key, Lambda> "
             "gangway_lambda(Lambda lambda) { return static_cast<Lambda &&>(lambda); } "
             "template <class Key> static void gangway_run(Key *, void *, long) { "
             "static_assert(sizeof(Key *) == 0, \"this instantiation of an OpenACC directive was "
