@@ -128,6 +128,8 @@ static const IrExpression *expand_call(const Routine *routine, IrExpressionList 
         return NULL;
     Binding binding = {routine->function->parameters, arguments};
     const IrExpression *value = ir_rewrite(routine->result, bind_parameter, &binding);
+    if (value->kind == IR_CONVERT)
+        value = convert(value->type, value->operands.items[0]);
     return is_small(value) ? value : NULL;
 }
 

@@ -6,8 +6,31 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Works out arithmetic on long double constants, such as a user-defined literal makes. */
+static const IrExpression *fold_long_double(const IrExpression *value) {
+    if (value->type->kind != IR_TYPE_REAL || value->type->size <= 8 || value->kind != IR_BINARY)
+        return value;
+    const IrExpression *left = fold_long_double(value->operands.items[0]);
+    const IrExpression *right = fold_long_double(value->operands.items[1]);
+    if (left->kind != IR_REAL || right->kind != IR_REAL)
+        return value;
+    switch (value->operation) {
+    case IR_ADD:
+        return ir_real(value->type, left->real + right->real);
+    case IR_SUBTRACT:
+        return ir_real(value->type, left->real - right->real);
+    case IR_MULTIPLY:
+        return ir_real(value->type, left->real * right->real);
+    case IR_DIVIDE:
+        return ir_real(value->type, left->real / right->real);
+    default:
+        return value;
+    }
+}
+
 /* Folding here keeps the long double literals of <float.h> away from a GPU. */
 const IrExpression *convert(const IrType *type, const IrExpression *value) {
+    value = fold_long_double(value);
     if (type->kind == IR_TYPE_REAL && value->kind == IR_REAL)
         return ir_real(type, value->real);
     if (type->kind == IR_TYPE_REAL && value->kind == IR_INTEGER && value->type->size <= 8)
@@ -33,12 +56,10 @@ const IrExpression *evaluate_constant(Lowering *lowering, CXCursor cursor) {
 
 const IrExpression *constant_of_variable(Lowering *lowering, CXCursor declaration) {
     const CXType type = type_of(declaration);
-    if (kind_of(declaration) != CXCursor_VarDecl || !clang_isConstQualifiedType(type) ||
-        clang_isVolatileQualifiedType(type))
+    if (kind_of(declaration) == CXCursor_ParmDecl || !is_variable(declaration) ||
+        !clang_isConstQualifiedType(type) || clang_isVolatileQualifiedType(type))
         return NULL;
-    const IrExpression *value = evaluate_constant(lowering, declaration);
-    const CXCursor definition = clang_getCursorDefinition(declaration);
-    return value != NULL || is_null(definition) ? value : evaluate_constant(lowering, definition);
+    return evaluate_constant(lowering, initialized_declaration(declaration));
 }
 
 static const IrExpression *lower_real_literal(Lowering *lowering, CXCursor literal,

@@ -41,15 +41,6 @@ const IrExpression *sequence_length(const IrExpression *object, CXType type) {
         size);
 }
 
-/* Where the end is first + n, it is n, which the analyses can use. */
-const IrExpression *elements_between(const IrExpression *first, const IrExpression *end) {
-    const IrExpression *place = end->kind == IR_ADDRESS ? end->operands.items[0] : end;
-    if (place != end && place->kind == IR_ELEMENT && ir_equal(place->operands.items[0], first))
-        return convert(ir_int64(), ir_element_offset(place));
-    return size_quotient(size_difference(convert(ir_int64(), end), convert(ir_int64(), first)),
-                         ir_size(MAX(first->type->element->size, 1)));
-}
-
 const IrExpression *make_initializer_list(Lowering *lowering, const IrType *type,
                                           const IrExpression *first, int64_t count) {
     const IrExpression *list = new_temporary(lowering, "list", type);
@@ -57,68 +48,6 @@ const IrExpression *make_initializer_list(Lowering *lowering, const IrType *type
     build_assign(lowering->block, ir_field(list, fields[0]), convert(fields[0]->type, first));
     build_assign(lowering->block, ir_field(list, fields[1]), ir_integer(fields[1]->type, count));
     return list;
-}
-
-/* What begin() or end() points at, in a container whose elements lie side by side. */
-static const IrExpression *range_end(Lowering *lowering, CXCursor range, const IrExpression *object,
-                                     const char *name) {
-    const CXType type = type_of(range);
-    const char *qualifier = clang_isConstQualifiedType(type) ? "const " : "";
-    ask_about(lowering->front, type, arena_format("((%sClass *)object)->end()", qualifier));
-    const CXCursor callee =
-        await_callee(lowering, type, arena_format("((%sClass *)object)->%s()", qualifier, name));
-    const CXType result = clang_getCanonicalType(clang_getCursorResultType(callee));
-    if (!has_object(callee) || clang_CXXMethod_isVirtual(callee) ||
-        (!is_plain_iterator(result) &&
-         (result.kind != CXType_Pointer || is_array(target_of(result)))))
-        refuse(lowering, range,
-               "range-for in device code needs elements that lie side by side, as in an array");
-    const IrExpression *end = call_routine(
-        lowering, range, callee,
-        convert_object(lowering, object, type, enclosing_class(callee), range), (CursorList){0});
-    return keep(lowering, end);
-}
-
-/* libstdc++ gives a span its pointer, and then its length unless that is a constant. */
-static const IrExpression *span_length(const IrExpression *span, CXType type) {
-    const IrField *const last = span->type->fields.items[span->type->fields.count - 1];
-    const IrExpression *extent = ir_field(span, last);
-    return extent->type->fields.count == 1
-               ? convert(ir_int64(), ir_field(extent, extent->type->fields.items[0]))
-               : ir_size(clang_Cursor_getTemplateArgumentValue(clang_getTypeDeclaration(type), 1));
-}
-
-const IrExpression *lower_range(Lowering *lowering, CXCursor range, const IrExpression **length) {
-    if (is_implicit(range) && is_array(type_of(strip(range))))
-        range = strip(range); /* a braced list */
-    const CXType type = type_of(range);
-    const IrExpression *object = lower_place(lowering, range);
-    if (is_array(type)) {
-        *length = array_extent(lowering, type, range);
-        return decay(object);
-    }
-    if (is_sequence(type)) {
-        *length = sequence_length(object, type);
-        return sequence_data(object, type);
-    }
-    if (is_std_class(type, "span") &&
-        object->type->fields.items[0]->type->kind == IR_TYPE_POINTER) {
-        *length = span_length(object, type);
-        return ir_field(object, object->type->fields.items[0]);
-    }
-    const IrExpression *first = range_end(lowering, range, object, "begin");
-    const IrExpression *end = range_end(lowering, range, object, "end");
-    *length = elements_between(first, end);
-    return first;
-}
-
-bool reads_range_element(const Lowering *lowering, CXCursor expression) {
-    const CursorList operands =
-        lowering->range_element != NULL ? operands_of(expression) : (CursorList){0};
-    FOR_EACH (operand, operands)
-        if (g_str_has_prefix(name_of(named_declaration(*operand)), "__begin"))
-            return true;
-    return false;
 }
 
 static const IrExpression *sequence_at(Lowering *lowering, CXCursor call,
@@ -265,6 +194,17 @@ static const IrExpression *lower_extreme(Lowering *lowering, CursorList argument
     return ir_select(ir_binary(is_maximum ? IR_GREATER : IR_LESS, second, first), second, first);
 }
 
+static const IrExpression *lower_bit_cast(Lowering *lowering, CXCursor call) {
+    const IrType *bytes = ir_pointer_type(ir_void());
+    const IrExpression *source = lower_address(lowering, arguments_of(call).items[0]);
+    const IrExpression *result = new_temporary(lowering, "bits", value_type(lowering, call));
+    const IrExpressionList arguments = IR_LIST(convert(bytes, ir_address(result)),
+                                               convert(bytes, source), ir_size(result->type->size));
+    emit(lowering, ir_call((IrCall){.intrinsic = ir_intrinsic("memcpy"), .arguments = arguments},
+                           here(lowering, call)));
+    return result;
+}
+
 static bool is_scalar_extreme(CXCursor callee, CursorList arguments) {
     return arguments.count == 2 && kind_of(callee) == CXCursor_FunctionDecl &&
            is_any(name_of(callee), " min max ") && is_in_std(callee) &&
@@ -311,6 +251,8 @@ const IrExpression *lower_library_call(Lowering *lowering, CXCursor call, CXCurs
         return lower_place(lowering, arguments.items[0]);
     if (arguments.count == 1 && is_any(name, " addressof __addressof "))
         return lower_address(lowering, arguments.items[0]);
+    if (arguments.count == 1 && strcmp(name, "bit_cast") == 0)
+        return lower_bit_cast(lowering, call);
     if (is_scalar_extreme(callee, arguments))
         return lower_extreme(lowering, arguments, name[1] == 'a');
     return NULL;

@@ -306,7 +306,10 @@ void lower_range_for(Lowering *lowering, CXCursor statement, const Marker *marke
     enter_block(lowering, loop->loop->body);
     IrSubscriptList subscripts = {0};
     LIST_APPEND(&subscripts, subscript);
-    const IrExpression *element = ir_at(ir_element(data, subscripts), here(lowering, range));
+    const IrExpression *element =
+        data->type->kind == IR_TYPE_POINTER
+            ? ir_at(ir_element(data, subscripts), here(lowering, range))
+            : convert(data->type, arithmetic(IR_ADD, data, subscript.index));
     lowering->range_element =
         is_array(type) && is_array(target_of(type)) ? ir_address(element) : element;
     lower_declaration(lowering, parts.items[0]);

@@ -205,7 +205,7 @@ Routine *find_routine(CFront *front, const Lowering *caller, CXCursor function, 
 void list_routine(CFront *front, Routine *routine);
 void export_routine(CFront *front, CXCursor definition);
 
-/* ---- C++: probe.c, base.c, class.c, construction.c, binding.c, lambda.c and library.c ---- */
+/* ---- C++: probes, bases, classes, construction, bindings, lambdas, the library, ranges ---- */
 
 typedef struct {
     CXCursor expression; /* a null cursor if it is pending or has errors */
@@ -282,7 +282,8 @@ const IrExpression *elements_between(const IrExpression *first, const IrExpressi
 const IrExpression *make_initializer_list(Lowering *lowering, const IrType *type,
                                           const IrExpression *first, int64_t count);
 
-/* The first element of what a range-for steps through, and whether an expression reads the next. */
+/* The address of the first element that a range-for steps through, or for a range of integers the
+ * first of them; and whether an expression reads the current element. */
 const IrExpression *lower_range(Lowering *lowering, CXCursor range, const IrExpression **length);
 bool reads_range_element(const Lowering *lowering, CXCursor expression);
 

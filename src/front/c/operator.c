@@ -246,6 +246,22 @@ static const IrExpression *lower_logical(Lowering *lowering, CursorList operands
     return result;
 }
 
+/* libstdc++ holds an ordering as -1, 0 or 1, and as 2 where there is none. */
+static const IrExpression *lower_three_way(Lowering *lowering, const IrType *type,
+                                           CursorList operands) {
+    const IrExpression *left = keep(lowering, lower_value(lowering, operands.items[0]));
+    const IrExpression *right = keep(lowering, lower_value(lowering, operands.items[1]));
+    const IrExpression *ordering = new_temporary(lowering, "ordering", type);
+    const IrExpression *place = ir_field(ordering, type->fields.items[0]);
+    const IrExpression *value = ir_integer(place->type, 2);
+    static const IrOperator tests[] = {IR_LESS, IR_EQUAL, IR_GREATER};
+    for (size_t index = 0; index < COUNT_OF(tests); index++)
+        value = ir_select(arithmetic(tests[index], left, right),
+                          ir_integer(place->type, (int64_t)index - 1), value);
+    emit(lowering, ir_assign(place, value, lowering->block->position));
+    return ordering;
+}
+
 const IrExpression *lower_binary(Lowering *lowering, CXCursor expression) {
     if (is_update(expression))
         return lower_used_update(lowering, expression);
@@ -258,6 +274,8 @@ const IrExpression *lower_binary(Lowering *lowering, CXCursor expression) {
     const IrType *type = value_type(lowering, expression);
     if (kind == CXBinaryOperator_LAnd || kind == CXBinaryOperator_LOr)
         return convert(type, lower_logical(lowering, operands, kind == CXBinaryOperator_LAnd));
+    if (kind == CXBinaryOperator_Cmp)
+        return lower_three_way(lowering, type, operands);
     const IrOperator operation = operation_of(lowering, expression);
     const IrExpression *left = lower_value(lowering, operands.items[0]);
     const IrExpression *right = lower_value(lowering, operands.items[1]);

@@ -28,9 +28,13 @@ static enum CXChildVisitResult collect_child(CXCursor child, CXCursor parent, vo
     return CXChildVisit_Continue;
 }
 
+/* libclang numbers a bit cast among the statements. */
+static bool is_expression(CXCursor cursor) {
+    return clang_isExpression(kind_of(cursor)) || kind_of(cursor) == CXCursor_BuiltinBitCastExpr;
+}
+
 static enum CXChildVisitResult collect_operand(CXCursor child, CXCursor parent, void *list) {
-    return clang_isExpression(kind_of(child)) ? collect_child(child, parent, list)
-                                              : CXChildVisit_Continue;
+    return is_expression(child) ? collect_child(child, parent, list) : CXChildVisit_Continue;
 }
 
 static enum CXVisitorResult collect_field(CXCursor field, void *list) {
@@ -52,7 +56,7 @@ CursorList operands_of(CXCursor cursor) {
 
 static enum CXChildVisitResult keep_operand(CXCursor child, CXCursor parent, void *last) {
     (void)parent;
-    if (clang_isExpression(kind_of(child)))
+    if (is_expression(child))
         *(CXCursor *)last = child;
     return CXChildVisit_Continue;
 }
@@ -136,6 +140,15 @@ bool is_variable(CXCursor declaration) {
     /* libclang does not expose structured bindings, but gives their types. */
     return kind == CXCursor_VarDecl || kind == CXCursor_ParmDecl ||
            (kind == CXCursor_UnexposedDecl && type_of(declaration).kind != CXType_Invalid);
+}
+
+CXCursor initialized_declaration(CXCursor variable) {
+    const CXCursor others[] = {clang_getCursorDefinition(variable),
+                               clang_getCanonicalCursor(variable)};
+    for (size_t index = 0; index < COUNT_OF(others); index++)
+        if (!is_null(clang_Cursor_getVarDeclInitializer(others[index])))
+            return others[index];
+    return variable;
 }
 
 bool is_in_system_header(CXCursor cursor) {

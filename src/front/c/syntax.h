@@ -33,6 +33,7 @@ CXCursor named_declaration(CXCursor expression);
 
 bool is_function(CXCursor declaration);
 bool is_variable(CXCursor declaration);
+CXCursor initialized_declaration(CXCursor variable); /* the one of its several that has the value */
 bool is_in_system_header(CXCursor cursor);
 bool is_in_std(CXCursor declaration);
 CXCursor function_body(CXCursor function); /* a null cursor if it has none */

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { LARGEST_REMADE_CONSTANT = 64 }; /* bytes */
+
 static bool is_static(CXCursor declaration) {
     return clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1;
 }
@@ -134,8 +136,7 @@ static bool is_named_in_data_clause(const CFront *front, const char *name) {
 /* A routine has no other way to see a constant than through a declare directive. */
 static IrVariable *find_constant(Lowering *lowering, CXCursor declaration) {
     CFront *front = lowering->front;
-    const CXCursor definition = clang_getCursorDefinition(declaration);
-    const CXCursor source = is_null(definition) ? declaration : definition;
+    const CXCursor source = initialized_declaration(declaration);
     const CXType type = type_of(source);
     if (!is_immutable(type) || clang_isVolatileQualifiedType(type) ||
         (lowering->construct != NULL && is_named_in_data_clause(front, name_of(source))))
@@ -175,6 +176,18 @@ static CXType complete_type(CXCursor declaration) {
     return type.kind == CXType_IncompleteArray && !is_null(definition) ? type_of(definition) : type;
 }
 
+/* Naming an inline member, or that of a template, makes the host compiler define it. */
+static const char *public_member_name(CXCursor declaration) {
+    const CXCursor owner = clang_getCursorSemanticParent(declaration);
+    for (CXCursor scope = clang_getCanonicalCursor(declaration);
+         clang_isDeclaration(kind_of(scope)); scope = clang_getCursorSemanticParent(scope))
+        if (clang_getCXXAccessSpecifier(scope) > CX_CXXPublic || is_function(scope))
+            return NULL;
+    return type_of(owner).kind == CXType_Record
+               ? arena_format("%s::%s", plain_type_text(type_of(owner)), name_of(declaration))
+               : NULL;
+}
+
 static IrVariable *find_global(Lowering *lowering, CXCursor declaration, CXCursor use) {
     CFront *front = lowering->front;
     IrVariable *variable = cursor_map_find(front->statics, declaration);
@@ -191,6 +204,8 @@ static IrVariable *find_global(Lowering *lowering, CXCursor declaration, CXCurso
                                IR_STORAGE_GLOBAL, here(lowering, use));
     describe(lowering, variable, type, use);
     variable->object = host_object(front, declaration);
+    if (name == NULL)
+        name = public_member_name(declaration);
     if (name == NULL) {
         name = arena_format("gangway_global_%zu", front->global_addresses.count);
         LIST_APPEND(&front->trailer,
@@ -250,6 +265,28 @@ static IrVariable *capture(Lowering *lowering, CXCursor declaration, CXCursor us
     return variable;
 }
 
+/* A routine makes a small constexpr object anew, which needs no data from the host; also a
+ * private one, which the host text could not name. */
+static const IrExpression *remake_constant(Lowering *lowering, CXCursor declaration) {
+    const CXCursor source = initialized_declaration(declaration);
+    const CXCursor value = clang_Cursor_getVarDeclInitializer(source);
+    const CXType type = type_of(source);
+    if (lowering->construct != NULL || lowering->returns_reference || is_null(value) ||
+        type.kind != CXType_Record ||
+        (clang_Type_getSizeOf(type) > LARGEST_REMADE_CONSTANT &&
+         clang_getCXXAccessSpecifier(source) <= CX_CXXPublic) ||
+        !is_immutable(type) ||
+        clang_getCanonicalType(clang_getCursorResultType(lowering->extent)).kind ==
+            CXType_Pointer ||
+        strstr(text_from(clang_getRangeStart(clang_getCursorExtent(source)), value),
+               "constexpr ") == NULL)
+        return NULL;
+    const IrExpression *object =
+        new_temporary(lowering, "constant", object_type(lowering, type, source));
+    initialize(lowering, object, type, value);
+    return object;
+}
+
 const IrExpression *variable_place(Lowering *lowering, CXCursor declaration, CXCursor use) {
     const IrExpression *place = cursor_map_find(lowering->places, declaration);
     if (place != NULL)
@@ -259,6 +296,10 @@ const IrExpression *variable_place(Lowering *lowering, CXCursor declaration, CXC
     if (lowering->has_failed && is_inside(lowering, declaration))
         abandon(lowering);
     IrVariable *variable = is_static(declaration) ? find_constant(lowering, declaration) : NULL;
+    place =
+        variable == NULL && is_static(declaration) ? remake_constant(lowering, declaration) : NULL;
+    if (place != NULL)
+        return place;
     if (variable == NULL && lowering->construct != NULL)
         variable = capture(lowering, declaration, use);
     if (variable == NULL && is_static(declaration))

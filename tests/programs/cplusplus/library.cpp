@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cassert>
 #include <cmath>
 #include <complex>
@@ -15,6 +16,7 @@
 #include <memory>
 #include <numbers>
 #include <numeric>
+#include <ranges>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -173,7 +175,55 @@ static void utilities() {
     SHOW(std::int64_t, out, "utilities %.0f", wide[N - 1]);
 }
 
+struct Version {
+    int major;
+    double minor;
+    auto operator<=>(const Version &) const = default;
+};
+
+constexpr std::array<int, 40> squares() {
+    std::array<int, 40> table{};
+    for (int i = 0; i < 40; i++)
+        table[i] = i * i;
+    return table;
+}
+
+template <class T> class Tables {
+    static constexpr std::array<int, 40> hidden = squares();
+
+  public:
+    static constexpr std::array<int, 40> shown = squares();
+    static const T offset;
+    static T at(int i) {
+        return hidden[i % 40] + shown[i % 7] + offset;
+    }
+};
+template <class T> const T Tables<T>::offset = 7;
+
+constexpr long double operator""_km(long double length) {
+    return length * 1000;
+}
+
+template <double Factor> void scale(double *data) {
+#pragma acc parallel loop copy(data[:N])
+    for (int i : std::views::iota(0, int(N)))
+        data[i] *= Factor;
+}
+
+static void constants() {
+    static double out[N];
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+        out[i] = std::popcount(unsigned(i)) + std::bit_cast<int>(float(i % 3)) % 7 +
+                 (Version{1, 2} < Version{1, double(i % 4)}) + Tables<int>::at(i) + double(1.5_km);
+    scale<1.5>(out);
+    scale<1.25>(out);
+    scale<8.0>(out);
+    SHOW(double, out, "constants");
+}
+
 int main() {
+    constants();
     vectors();
     views();
     complexes();
