@@ -1,6 +1,7 @@
 /* Inlines small functions, callees first, and drops the functions that are then unused. The point
  * is not the cost of a call, which the compilers downstream remove anyway, but that the analyses
  * see an accessor or an index helper as the access or the arithmetic that it is. */
+#include "analysis/clauses.h"
 #include "ir/walk.h"
 #include "passes/inline/inline.h"
 #include "passes/passes.h"
@@ -19,13 +20,14 @@ enum {
 typedef struct {
     bool is_finished; /* until then, a call of it is recursion */
     bool is_inlined;
-    bool uses_globals;
+    IrVariableList globals, changed_globals;
     size_t size;
 } Verdict;
 
 typedef struct {
     GHashTable *verdicts;
-    Verdict *own; /* of the function whose calls are being inlined; null in a construct */
+    Verdict *own;          /* of the function whose calls are being inlined; null in a construct */
+    IrVariableList steady; /* in a construct: the captured numbers that a callee may share */
     bool recurses;
     size_t growth;
 } Inliner;
@@ -44,7 +46,7 @@ static bool measure(IrStatement *statement, void *context) {
 
 static bool find_global(const IrExpression *expression, void *found) {
     if (expression->kind == IR_VARIABLE && expression->variable->storage == IR_STORAGE_GLOBAL)
-        *(bool *)found = true;
+        ir_add_variable(found, expression->variable);
     return true;
 }
 
@@ -53,6 +55,58 @@ static size_t size_limit(const IrFunction *function) {
     if (strcmp(function->name, "operator()") == 0)
         return LOOP_BODY;
     return function->is_library ? SMALL_LIBRARY_FUNCTION : SMALL_FUNCTION;
+}
+
+static IrVariableList changed_variables(IrStatement *body) {
+    IrVariableList changed = ir_assigned_variables(body);
+    const IrVariableList escaping = ir_escaping_variables(body);
+    FOR_EACH (variable, escaping)
+        ir_add_variable(&changed, *variable);
+    return changed;
+}
+
+/* The static numbers that the construct only reads, and of which it sees the same copy as a routine
+ * does. In `parallel` and `serial`, one that is not declared is firstprivate. */
+static IrVariableList steady_statics(const IrConstruct *construct) {
+    const IrVariableList changed = changed_variables(construct->body);
+    IrVariableList steady = {0};
+    FOR_EACH (input, construct->inputs) {
+        IrVariable *variable = input->variable;
+        if (variable->object != NULL && !ir_type_is_aggregate(variable->type) &&
+            variable->type->kind != IR_TYPE_POINTER && !ir_has_variable(changed, variable) &&
+            (construct->kind == IR_KERNELS || variable->object->is_declared) &&
+            find_private(construct->firstprivates, variable) == NULL)
+            LIST_APPEND(&steady, variable);
+    }
+    return steady;
+}
+
+static IrVariable *captured_as(const Inliner *inliner, const IrVariable *global) {
+    FOR_EACH (variable, inliner->steady) {
+        if ((*variable)->object == global->object && (*variable)->type == global->type)
+            return *variable;
+    }
+    return NULL;
+}
+
+/* A construct knows a static variable by its captured name, and must not get a second one. */
+static bool can_name_globals(const Inliner *inliner, const Verdict *verdict) {
+    FOR_EACH (global, verdict->globals) {
+        if (inliner->own == NULL && (captured_as(inliner, *global) == NULL ||
+                                     ir_has_variable(verdict->changed_globals, *global)))
+            return false;
+    }
+    return true;
+}
+
+static IrStatement *expand_with_names(const Inliner *inliner, const IrStatement *call) {
+    const Verdict *verdict = g_hash_table_lookup(inliner->verdicts, call->call.function);
+    IrStatement *block = expand_call(call);
+    FOR_EACH (global, verdict->globals) {
+        if (inliner->own == NULL)
+            ir_rename(block, *global, captured_as(inliner, *global));
+    }
+    return block;
 }
 
 static const Verdict *judge(GHashTable *verdicts, IrFunction *function) {
@@ -66,7 +120,8 @@ static const Verdict *judge(GHashTable *verdicts, IrFunction *function) {
         inline_in_body(&inliner, function->body);
         verdict->is_inlined = !inliner.recurses && function->level == 0 && function->bound == NULL;
         ir_visit_statements(function->body, measure, verdict);
-        ir_visit_all(function->body, find_global, &verdict->uses_globals);
+        ir_visit_all(function->body, find_global, &verdict->globals);
+        verdict->changed_globals = changed_variables(function->body);
         if (verdict->size > size_limit(function))
             verdict->is_inlined = false;
     }
@@ -90,8 +145,7 @@ static bool takes_inline(Inliner *inliner, const IrStatement *statement) {
         return false;
     const Verdict *verdict = judge(inliner->verdicts, statement->call.function);
     inliner->recurses = inliner->recurses || !verdict->is_finished;
-    /* A construct knows a static variable by its captured name, and must not get a second one. */
-    if (!verdict->is_inlined || (verdict->uses_globals && inliner->own == NULL) ||
+    if (!verdict->is_inlined || !can_name_globals(inliner, verdict) ||
         inliner->growth > LARGEST_GROWTH || !matches_parameters(&statement->call))
         return false;
     inliner->growth += verdict->size + 1;
@@ -108,7 +162,7 @@ static void inline_in(Inliner *inliner, IrStatement *statement) {
     statement->block.statements = (IrStatementList){0};
     FOR_EACH (child, children) {
         if (takes_inline(inliner, *child)) {
-            append_flat(statement, expand_call(*child));
+            append_flat(statement, expand_with_names(inliner, *child));
         } else {
             inline_in(inliner, *child);
             ir_append(statement, *child);
@@ -161,7 +215,8 @@ void inline_calls(IrUnit *unit, const PassOptions *options) {
     FOR_EACH (construct, unit->constructs) {
         if ((*construct)->body == NULL)
             continue;
-        inline_in_body(&(Inliner){.verdicts = verdicts}, (*construct)->body);
+        Inliner inliner = {.verdicts = verdicts, .steady = steady_statics(*construct)};
+        inline_in_body(&inliner, (*construct)->body);
         expose_closure_pointers((*construct)->body);
     }
     drop_unused_functions(unit);
