@@ -277,6 +277,48 @@ static void initialize_bases(Lowering *lowering, CXCursor constructor, CXType ty
     }
 }
 
+static bool is_anonymous_member(CXCursor field) {
+    return clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(type_of(field))) != 0;
+}
+
+static bool is_written(CursorList children, CXCursor field) {
+    const CursorList inner =
+        is_anonymous_member(field) ? fields_of(type_of(field)) : (CursorList){0};
+    FOR_EACH (member, inner)
+        if (is_written(children, *member))
+            return true;
+    return !is_null(written_value(children, field, type_of(field)));
+}
+
+static bool has_written_sibling(CursorList children, CXCursor field) {
+    const CursorList siblings = fields_of(type_of(clang_getCursorSemanticParent(field)));
+    FOR_EACH (sibling, siblings)
+        if (is_written(children, *sibling))
+            return true;
+    return false;
+}
+
+/* A constructor names the members of an anonymous union or struct as its own. */
+static void initialize_field(Lowering *lowering, CXCursor constructor, const IrExpression *object,
+                             CXCursor field) {
+    const CursorList children = children_of(constructor);
+    const CXCursor value = written_value(children, field, type_of(field));
+    if (!is_written(children, field)) {
+        if (kind_of(clang_getCursorSemanticParent(field)) != CXCursor_UnionDecl ||
+            !has_written_sibling(children, field))
+            initialize_member(lowering, object, field, constructor);
+    } else if (is_null(value)) {
+        const CursorList inner = fields_of(type_of(field));
+        FOR_EACH (member, inner)
+            initialize_field(lowering, constructor, object, *member);
+    } else if (is_default_argument(value)) { /* member() looks the same */
+        zero_fill(lowering, select_field(lowering, object, field, constructor),
+                  here(lowering, constructor));
+    } else {
+        initialize(lowering, select_field(lowering, object, field, value), type_of(field), value);
+    }
+}
+
 void lower_member_initializers(Lowering *lowering, CXCursor constructor) {
     const CXType type = type_of(clang_getCursorSemanticParent(constructor));
     const CursorList children = children_of(constructor);
@@ -288,12 +330,6 @@ void lower_member_initializers(Lowering *lowering, CXCursor constructor) {
     }
     initialize_bases(lowering, constructor, type);
     const CursorList fields = fields_of(type);
-    FOR_EACH (field, fields) {
-        const CXCursor value = written_value(children, *field, type);
-        if (is_null(value))
-            initialize_member(lowering, object, *field, constructor);
-        else
-            initialize(lowering, select_field(lowering, object, *field, value), type_of(*field),
-                       value);
-    }
+    FOR_EACH (field, fields)
+        initialize_field(lowering, constructor, object, *field);
 }

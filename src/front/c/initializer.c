@@ -302,7 +302,7 @@ static void store_part(Lowering *lowering, const IrExpression *place, int64_t fi
     if (is_array(type) && is_null(part->value) && needs_construction(type))
         construct_missing(lowering, place, first, part, where);
     const CursorList fields = is_complex(type) ? (CursorList){0} : named_fields(type);
-    const bool has_defaults = is_null(part->value) && !is_union(type);
+    const bool has_defaults = is_null(part->value) && (!is_union(type) || part->parts.count == 0);
     for (size_t index = 0; index < MAX(part->parts.count, fields.count); index++) {
         const Part *inner = index < part->parts.count ? part->parts.items[index] : NULL;
         if (is_array(type) && inner != NULL) {

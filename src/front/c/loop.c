@@ -290,6 +290,7 @@ void lower_range_for(Lowering *lowering, CXCursor statement, const Marker *marke
     const IrLoopClauses clauses = clauses_for(lowering, marker, &is_promised);
     if (parts.count != 3 || !is_variable(parts.items[0]))
         refuse(lowering, statement, "this form of range-for is not supported in device code");
+    refuse_hidden_start(lowering, statement, parts.items[0]);
     const CXCursor range = parts.items[1];
     const CXType type = type_of(range);
     const IrExpression *length = NULL;

@@ -295,6 +295,9 @@ void leave_unless(Lowering *lowering, const IrExpression *condition, IrStatement
 IrStatement *open_scope(Lowering *lowering, CXCursor statement); /* a new current block */
 IrStatement *open_repeat(Lowering *lowering, Position position); /* its body becomes current */
 
+/* libclang does not show the statement that may start the parentheses of a switch or range-for. */
+void refuse_hidden_start(Lowering *lowering, CXCursor statement, CXCursor first_part);
+
 /* `break` leaves the scope, and `continue` the block. */
 void lower_loop_body(Lowering *lowering, IrStatement *scope, IrStatement *block, CXCursor body);
 void lower_for(Lowering *lowering, CXCursor statement, const Marker *marker);

@@ -114,8 +114,15 @@ static void lower_do(Lowering *lowering, CXCursor statement) {
     leave_unless(lowering, lower_condition(lowering, parts.items[1]), scope);
 }
 
+void refuse_hidden_start(Lowering *lowering, CXCursor statement, CXCursor first_part) {
+    if (strchr(text_between(statement, clang_getNullCursor(), first_part), ';') != NULL)
+        refuse(lowering, statement,
+               "in device code, move the statement in these parentheses to the line before");
+}
+
 static void lower_switch(Lowering *lowering, CXCursor statement) {
     const CursorList parts = children_of(statement);
+    refuse_hidden_start(lowering, statement, parts.items[0]);
     IrStatement *scope = open_scope(lowering, statement);
     const IrExpression *value =
         lower_value(lowering, lower_preamble(lowering, parts, parts.count - 1));

@@ -44,6 +44,24 @@ struct Heir : Sized {
     char age = 9; // in the padding of its base
 };
 
+union Choice {
+    int whole = 5;
+    float real;
+};
+struct Triple {
+    union {
+        struct {
+            int x, y, z;
+        };
+        int all[3];
+    };
+    int cleared[2];
+    Triple(int x) : x(x), y(2), z(3), cleared() {
+    }
+    Triple() : all{7, 8, 9}, cleared{1} {
+    }
+};
+
 static const int &greatest(const int &a, const int &b, const int &c) {
     return std::max(a, std::max(b, c));
 }
@@ -71,11 +89,11 @@ static void objects() {
         static_cast<Plain &>(shapes[i]) = plain;
         out[i][0] = low + 10 * high;
         out[i][1] = whole + (real == 2.5);
-        out[i][2] = maybe.value_or(8);
+        out[i][2] = maybe.value_or(8) + Triple(i).all[i % 3] + Triple().z + Triple(i).cleared[1];
         out[i][3] = mixed.first * 100 + mixed.second * 10 + mixed.own;
         out[i][4] = holder.pair.first + (int)holder.pair.second + holder.list[1];
         out[i][5] = (int)heir.size * 10 + heir.age;
-        out[i][6] = largest;
+        out[i][6] = largest + Choice{}.whole;
         out[i][7] = Heir(4).kind + (int)Heir(4).size;
     }
     const Plain *volatile last = &shapes[N - 1];

@@ -33,6 +33,7 @@ void run(int *a, Base *base, Shared &shared, std::function<int(int)> stored, int
     for (int i = 0; i < 9; i++) {
         a[i] = checked(i);
         show(i);
+        switch (a[i]++; i) {}      // error: move the statement in these parentheses
         a[i] = base->value(i);     // error: the virtual call of 'value' cannot be resolved
         list.push_back(i);         // error: 'push_back' cannot run on a device
         std::vector<int> local(3); // error: which has a destructor
