@@ -236,7 +236,7 @@ IrConstruct *lower_construct(CFront *front, CXCursor statement, CXCursor functio
     const Directive *directive = lowering->site->directive;
     IrConstruct *construct = ir_new_construct(
         front->unit, directive->form->construct,
-        lowering->site->is_at_file_scope ? "" : name_of(function), directive->position);
+        lowering->site->is_at_file_scope ? "(file scope)" : name_of(function), directive->position);
     construct->is_combined = directive->form->association == APPLIES_TO_LOOP;
     construct->enclosing = enclosing;
     lowering->construct = construct;

@@ -57,6 +57,23 @@ static void privatize_for_gangs(const Lowering *lowering, IrStatement *setup, Ir
     LIST_APPEND(accumulators, accumulator);
 }
 
+/* Whether the variable is an array of each gang's own, or is only ever pointed at one. */
+static bool is_own_array(IrStatement *body, const IrVariable *variable) {
+    bool is_own = declares(body, variable);
+    const IrStatementList assignments = statements_of_kind(body, IR_ASSIGN);
+    FOR_EACH (statement, assignments) {
+        if (!ir_equal((*statement)->assign.place, ir_use((IrVariable *)variable))) {
+            continue;
+        }
+        const IrExpression *value = (*statement)->assign.value;
+        value = value->kind == IR_CONVERT ? value->operands.items[0] : value;
+        const IrVariable *target =
+            value->kind == IR_ADDRESS ? ir_place_variable(value->operands.items[0]) : NULL;
+        is_own &= target != NULL && declares(body, target);
+    }
+    return is_own;
+}
+
 static AccumulatorList privatize_gang_reductions(const Lowering *lowering, IrStatement *setup) {
     IrLaunch *launch = lowering->launch;
     AccumulatorList accumulators = {0};
@@ -70,9 +87,17 @@ static AccumulatorList privatize_gang_reductions(const Lowering *lowering, IrSta
         const IrLoop *loop = (*statement)->loop;
         for (size_t index = 0; index < loop->clauses.reductions.count; index++) {
             const IrReduction reduction = loop->clauses.reductions.items[index];
-            if ((loop->levels & IR_GANG) != 0 && !has_one_gang &&
-                is_shared_by_gangs(lowering, &reduction.item)) {
+            if ((loop->levels & IR_GANG) == 0 || has_one_gang) {
+                continue;
+            }
+            if (is_shared_by_gangs(lowering, &reduction.item)) {
                 privatize_for_gangs(lowering, setup, *statement, reduction, &accumulators);
+            } else if (reduction.item.length != NULL &&
+                       !is_own_array(launch->body, reduction.item.variable)) {
+                report_error(reduction.item.position,
+                             "a reduction over gangs needs the address of '%s' when the construct "
+                             "starts; set the pointer before the construct",
+                             reduction.item.text);
             }
         }
     }

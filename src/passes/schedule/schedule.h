@@ -47,6 +47,10 @@ void assign_gpu_levels(Plan *plan, IrLevels available);
 void choose_gpu_shape(const Plan *plan);
 void assign_cpu_levels(Plan *plan, IrLevels available);
 
+/* ---- accumulators.c ---- */
+
+void promote_accumulators(const Plan *plan);
+
 /* ---- cache.c ---- */
 
 /* Carries out the cache directives of a GPU kernel, before it gets its levels. What the kernel

@@ -47,6 +47,7 @@ static Plan plan_launch(IrStatement *host, const IrLaunch *original, IrProcessor
                  .launch = launch,
                  .procedure = construct->procedure,
                  .favours_inner_loops = favours_inner_loops};
+    promote_accumulators(&plan);
     if (processor == IR_ON_GPU) {
         apply_caches(&plan, host);
     }
