@@ -232,7 +232,7 @@ static void run_loop(Tracer *tracer, IrStatement *statement) {
     }
     Context *range = arena_copy(tracer->context, sizeof(Context));
     range->is_loop = true;
-    range->is_unsure |= jumps_out(loop->body);
+    range->is_unsure |= jumps_out(loop->body) || ir_may_start_past_limit(&closed);
     tracer->context = range;
     if (statement == tracer->focus && variance_of(closed.limit) != VARIANCE_VARYING) {
         tracer->trace.counter = range->counter;

@@ -105,6 +105,12 @@ IrStatement *ir_wrap(IrStatement *statement) {
     return ir_append(statement, inner);
 }
 
+bool ir_may_start_past_limit(const IrLoop *loop) {
+    return loop->index->type->is_signed && loop->limit->type->kind == IR_TYPE_INTEGER &&
+           !loop->limit->type->is_signed &&
+           (loop->first->kind != IR_INTEGER || loop->first->integer < 0);
+}
+
 const IrExpression *ir_trip_count(const IrLoop *loop) {
     const IrOperator comparison = loop->comparison;
     const IrExpression *first = ir_convert(ir_int64(), ir_convert(loop->limit->type, loop->first));
@@ -123,7 +129,10 @@ const IrExpression *ir_trip_count(const IrLoop *loop) {
     const IrExpression *pace =
         ir_binary(IR_MAXIMUM, descends ? ir_unary(IR_NEGATE, step) : step, ir_size(1));
     span = ir_binary(IR_ADD, span, ir_binary(IR_SUBTRACT, pace, ir_size(is_strict)));
-    return ir_binary(IR_MAXIMUM, ir_binary(IR_DIVIDE, span, pace), ir_size(0));
+    const IrExpression *trips = ir_binary(IR_MAXIMUM, ir_binary(IR_DIVIDE, span, pace), ir_size(0));
+    return !descends && loop->limit->type->size >= 8 && ir_may_start_past_limit(loop)
+               ? ir_select(ir_binary(IR_LESS, first, ir_size(0)), ir_size(0), trips)
+               : trips;
 }
 
 const IrExpression *ir_index_at(const IrLoop *loop, const IrExpression *iteration) {

@@ -221,6 +221,9 @@ const IrExpression *ir_save(IrStatement *block, const char *name, const IrExpres
 /* Turns the statement into a block that holds what it was, which is returned. */
 IrStatement *ir_wrap(IrStatement *statement);
 
+/* Whether the index may start negative, and so be huge in a comparison with an unsigned limit. */
+bool ir_may_start_past_limit(const IrLoop *loop);
+
 /* The iterations of a loop whose bounds stay fixed, as a 64-bit integer, never negative. */
 const IrExpression *ir_trip_count(const IrLoop *loop);
 

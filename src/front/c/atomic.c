@@ -34,6 +34,13 @@ static const IrExpression *unconverted(const IrExpression *value) {
     return value;
 }
 
+/* Applies to `inner` the conversions that `value` applies to its own operand. */
+static const IrExpression *converted_like(const IrExpression *value, const IrExpression *inner) {
+    return value->kind == IR_CONVERT
+               ? convert(value->type, converted_like(value->operands.items[0], inner))
+               : inner;
+}
+
 static _Noreturn void refuse_form(Lowering *lowering, CXCursor statement, const char *kind,
                                   const char *forms) {
     refuse(lowering, statement, "the statement of 'atomic %s' must have a form such as %s", kind,
@@ -76,8 +83,8 @@ static void lower_read(Lowering *lowering, CXCursor statement) {
     }
     if (!ir_is_place(source))
         refuse_form(lowering, statement, "read", "'v = x'");
-    emit_capture(lowering, read.place,
-                 ir_use(emit_atomic(lowering, source, true, NULL, statement)->old), statement);
+    const IrAtomic *atomic = emit_atomic(lowering, source, true, NULL, statement);
+    emit_capture(lowering, read.place, converted_like(read.value, ir_use(atomic->old)), statement);
 }
 
 static void lower_write(Lowering *lowering, CXCursor statement) {
@@ -108,8 +115,10 @@ static bool lower_capturing_pair(Lowering *lowering, CXCursor first, CXCursor se
         return false;
     const Update *update = takes_old ? &later : &earlier;
     const IrAtomic *atomic = emit_atomic(lowering, update->place, true, update->value, first);
-    emit_capture(lowering, takes_old ? earlier.place : later.place,
-                 takes_old ? ir_use(atomic->old) : atomic->value, first);
+    const Update *capture = takes_old ? &earlier : &later;
+    emit_capture(lowering, capture->place,
+                 converted_like(capture->value, takes_old ? ir_use(atomic->old) : atomic->value),
+                 first);
     return true;
 }
 

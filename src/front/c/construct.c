@@ -198,8 +198,7 @@ static void fill_construct(Lowering *lowering, const void *argument) {
     if (construct->kind == IR_DECLARE && !declares_static_data(lowering, &marker))
         construct->kind = IR_DATA;
     if (ir_is_compute(construct)) {
-        if (has_parse_errors(lowering->front, marker.cursor, true))
-            abandon(lowering);
+        require_readable(lowering, marker.cursor);
         construct->body = lowering->block;
     }
     const Clause *sharing = find_clause(directive, CLAUSE_DEFAULT);

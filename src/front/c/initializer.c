@@ -70,36 +70,69 @@ static bool is_designated(CXCursor item) {
            children_of(item).count > 1;
 }
 
-static size_t designated_index(const Reader *reader, const Part *whole, CXCursor designator) {
-    int64_t index = 0;
-    if (is_array(whole->type) && evaluate_integer(designator, &index))
-        return (size_t)index;
-    const CursorList fields = named_fields(whole->type);
+static bool is_anonymous_member(CXCursor field) {
+    return clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(type_of(field))) != 0;
+}
+
+/* The index of the field, or of the anonymous member that holds it; SIZE_MAX if there is none. */
+static size_t field_index(CXType record, CXCursor wanted) {
+    const CursorList fields = named_fields(record);
     FOR_EACH (field, fields)
-        if (clang_equalCursors(*field, clang_getCursorReferenced(designator)))
+        if (clang_equalCursors(*field, wanted) ||
+            (is_anonymous_member(*field) && field_index(type_of(*field), wanted) != SIZE_MAX))
             return (size_t)(field - fields.items);
-    refuse(reader->lowering, designator, "this designator is not supported in device code");
+    return SIZE_MAX;
+}
+
+static size_t designated_index(const Reader *reader, const Part *whole, CXCursor designator) {
+    int64_t element = 0;
+    if (is_array(whole->type) && evaluate_integer(designator, &element))
+        return (size_t)element;
+    const size_t index = field_index(whole->type, clang_getCursorReferenced(designator));
+    if (index == SIZE_MAX)
+        refuse(reader->lowering, designator, "this designator is not supported in device code");
+    return index;
 }
 
 static void read_members(Reader *reader, Part *whole, size_t index, bool is_braced);
+static size_t read_designated(Reader *reader, Part *whole, const CXCursor *path, size_t length);
+
+/* The path is the designators that remain, and then the value. */
+static void read_along(Reader *reader, Part *part, const CXCursor *path, size_t length) {
+    if (length > 1) {
+        read_members(reader, part, read_designated(reader, part, path, length) + 1, false);
+    } else {
+        reader->items.items[reader->next] = path[0];
+        read_part(reader, part);
+    }
+}
+
+/* Reads `[first ... last] = value`, which gives each element a part of its own. */
+static size_t read_range(Reader *reader, Part *whole, const CXCursor *path, size_t length) {
+    const size_t last = designated_index(reader, whole, path[1]);
+    if (!is_pure(path[length - 1]))
+        refuse(reader->lowering, path[length - 1],
+               "in device code, the value for a range of elements cannot have side effects");
+    for (size_t index = designated_index(reader, whole, path[0]); index < last; index++) {
+        Reader single = {.lowering = reader->lowering};
+        LIST_APPEND(&single.items, path[length - 1]);
+        read_along(&single, part_at(whole, index), path + 2, length - 2);
+    }
+    read_along(reader, part_at(whole, last), path + 2, length - 2);
+    return last;
+}
 
 /* Returns the index of the part that the first designator names. */
 static size_t read_designated(Reader *reader, Part *whole, const CXCursor *path, size_t length) {
+    if (length > 2 && is_array(whole->type) &&
+        strstr(text_between(path[0], path[0], path[1]), "...") != NULL)
+        return read_range(reader, whole, path, length);
     const size_t index = designated_index(reader, whole, path[0]);
-    Part *part = part_at(whole, index);
-    if (length > 2 && strstr(text_between(path[0], path[0], path[1]), "...") != NULL) {
-        const size_t last = designated_index(reader, whole, path[1]);
-        read_designated(reader, whole, path + 1, length - 1);
-        for (size_t other = index; other < last; other++)
-            whole->parts.items[other] = whole->parts.items[last];
-        return last;
-    }
-    if (length > 2) {
-        read_members(reader, part, read_designated(reader, part, path + 1, length - 1) + 1, false);
-    } else {
-        reader->items.items[reader->next] = path[1];
-        read_part(reader, part);
-    }
+    const CursorList fields = named_fields(whole->type);
+    const bool is_reached =
+        is_array(whole->type) ||
+        clang_equalCursors(LIST_AT(fields, index), clang_getCursorReferenced(path[0]));
+    read_along(reader, part_at(whole, index), path + is_reached, length - is_reached);
     return index;
 }
 
@@ -350,14 +383,21 @@ static bool add_elements(Lowering *lowering, const Part *part, const IrType *typ
         for (size_t index = 0; index < MIN(text->string.length, (size_t)type->count); index++)
             LIST_APPEND(values, ir_integer(type->element, text->string.bytes[index]));
     }
+    const size_t string_end = values->count; /* a designator may replace a character */
     const size_t parts = part_count(part->type);
     const size_t stride = (size_t)type->count / MAX(parts, 1);
     for (size_t index = 0; index < part->parts.count; index++) {
         while (values->count < first + index * stride)
             LIST_APPEND(values, NULL);
+        IrExpressionList inner = {0};
         if (part->parts.items[index] != NULL &&
-            !add_constant(lowering, part->parts.items[index], values))
+            !add_constant(lowering, part->parts.items[index], &inner))
             return false;
+        FOR_EACH (value, inner)
+            if (first + index * stride < string_end)
+                values->items[first + index] = *value;
+            else
+                LIST_APPEND(values, *value);
     }
     return true;
 }

@@ -79,9 +79,29 @@ static const IrExpression *declared_extent(const Naming *naming, CXType type, co
 }
 
 static const IrExpression *bound_value(const Naming *naming, const Phrase *phrase) {
-    return phrase->text == NULL
-               ? NULL
-               : host_integer(naming->lowering, naming->marker, phrase, naming->clause);
+    if (phrase->text == NULL)
+        return NULL;
+    const CXCursor operand = strip(operand_for(naming->marker, phrase));
+    if (phrase->text[0] != '(' && kind_of(operand) == CXCursor_BinaryOperator &&
+        clang_getCursorBinaryOperatorKind(operand) == CXBinaryOperator_Comma)
+        refuse_at(naming->lowering, phrase->position,
+                  "'%s' in '%s' has a comma in its brackets; a section is [first:length]",
+                  naming->designator.whole.text, naming->clause->name);
+    return host_integer(naming->lowering, naming->marker, phrase, naming->clause);
+}
+
+/* Programs that name too much often run all the same, so this is no error. */
+static void warn_of_excess(const Naming *naming, const IrRange *range, CXType type) {
+    if (type.kind != CXType_ConstantArray || range->first->kind != IR_INTEGER ||
+        range->length->kind != IR_INTEGER || range->length->integer == 0)
+        return;
+    const int64_t count = clang_getArraySize(type);
+    if (count > 1 &&
+        (range->first->integer < 0 || range->length->integer > count - range->first->integer))
+        report_warning(naming->designator.whole.position,
+                       "'%s' in '%s' reaches outside an array of %ld elements; a section is "
+                       "[first:length]",
+                       naming->designator.whole.text, naming->clause->name, (long)count);
 }
 
 static void add_ranges(const Naming *naming, IrDataItem *item) {
@@ -110,6 +130,8 @@ static void add_ranges(const Naming *naming, IrDataItem *item) {
             refuse_at(naming->lowering, designator->whole.position,
                       "the section of '%s' in '%s' has a negative length", designator->base.text,
                       naming->clause->name);
+        if (!is_outermost || !is_pointer_variable(named_declaration(naming->base)))
+            warn_of_excess(naming, &range, type);
         type = is_sequence(type) ? sequence_element(type) : target_of(type);
         text = arena_format("%s[0]", text);
         item->element_size = range.stride = host_size(naming, type, text);

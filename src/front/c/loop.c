@@ -102,7 +102,8 @@ static const IrExpression *whole_limit(const Header *header, bool is_promised) {
 
 static bool match_test(Header *header, bool is_promised) {
     const IrExpression *test = header->condition;
-    while (test->kind == IR_CONVERT)
+    while (test->kind == IR_CONVERT &&
+           (test->type == ir_bool() || without_conversion(test) != test))
         test = test->operands.items[0];
     if (ir_equal(test, header->index) && test->type->kind == IR_TYPE_INTEGER)
         test = arithmetic(IR_NOT_EQUAL, test, ir_constant(test->type, 0));
@@ -121,6 +122,39 @@ static bool match_test(Header *header, bool is_promised) {
 
 static bool is_empty(const IrStatement *block) {
     return block->block.statements.count == 0;
+}
+
+/* The value that the statement before the loop gives its index, if that is a constant. */
+static const IrExpression *constant_first(const IrStatement *start, const IrExpression *index) {
+    const IrStatementList statements = start->block.statements;
+    const IrStatement *last = statements.count > 0 ? statements.items[statements.count - 1] : NULL;
+    return last != NULL && last->kind == IR_ASSIGN && ir_equal(last->assign.place, index) &&
+                   last->assign.value->kind == IR_INTEGER
+               ? last->assign.value
+               : NULL;
+}
+
+/* Whether the loop may end only after its index has wrapped round, as with `i < n; i--` on an
+ * unsigned type. Its trip count then does not follow from its bounds. */
+static bool may_wrap(const Header *header, const IrStatement *start, bool is_promised) {
+    const IrType *type = header->index->type;
+    const IrExpression *limit = header->limit;
+    if (type->kind != IR_TYPE_INTEGER || header->step->kind != IR_INTEGER ||
+        (type->is_signed && limit->type->is_signed))
+        return false;
+    const int64_t step = header->step->integer;
+    if (!is_promised && type->size < 4 && step != 1 && step != -1)
+        return true;
+    if (header->comparison != IR_NOT_EQUAL)
+        return is_promised && step != 0 && (step < 0) == (header->comparison <= IR_LESS_EQUAL);
+    if (limit->type->size > 4 && type->size > 4)
+        return false;
+    if (limit->kind != IR_INTEGER)
+        return !is_promised && step < 0;
+    const IrExpression *first = constant_first(start, header->index);
+    if (first != NULL)
+        return step < 0 ? first->integer < limit->integer : first->integer > limit->integer;
+    return step < 0 && limit->integer >= (type->size < 4 ? 1 << (8 * type->size - 1) : INT32_MAX);
 }
 
 /* Only a directive promises that a call in the header gives the same value every time. */
@@ -228,7 +262,7 @@ static void keep_clauses(Lowering *lowering, IrLoopClauses clauses, CXCursor sta
     if (promises_independence(lowering, clauses.mode) || clauses.collapse > 1)
         refuse(lowering, statement,
                "a parallel loop must compare one integer or pointer with a bound, and step it by "
-               "a fixed amount; 'seq' would make this loop sequential");
+               "a fixed amount towards it; 'seq' would make this loop sequential");
     IrStatement *once = build_loop(lowering->block, ir_size(0), ir_size(1), ir_size(1));
     once->position = here(lowering, statement);
     once->loop->clauses = (IrLoopClauses){.mode = IR_LOOP_SEQ,
@@ -272,7 +306,7 @@ void lower_for(Lowering *lowering, CXCursor statement, const Marker *marker) {
     if (!is_null(parts.start))
         lower_statement(lowering, parts.start);
     Header header = lower_header(lowering, &parts, scope->position);
-    if (match_header(&header, is_promised)) {
+    if (match_header(&header, is_promised) && !may_wrap(&header, lowering->block, is_promised)) {
         IrStatement *loop = counted_loop(lowering, &header, clauses);
         lower_loop_body(lowering, scope, loop->loop->body, parts.body);
         return;

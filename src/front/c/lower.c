@@ -84,6 +84,46 @@ void refuse_unreadable(Lowering *lowering, CXCursor cursor) {
     refuse(lowering, cursor, "this code depends on a declaration that has errors");
 }
 
+typedef struct {
+    const CFront *front;
+    CXCursor declaration;
+} Guess;
+
+/* libclang reads a type name that it has rejected as int, and such an enumerator as its position.
+ */
+static enum CXChildVisitResult find_guess(CXCursor cursor, CXCursor parent, void *context) {
+    (void)parent;
+    if (kind_of(cursor) != CXCursor_TypeRef && kind_of(cursor) != CXCursor_DeclRefExpr)
+        return CXChildVisit_Recurse;
+    Guess *guess = context;
+    const CXCursor declaration = clang_getCursorReferenced(cursor);
+    const enum CXCursorKind kind = kind_of(declaration);
+    const CXCursor whole = kind == CXCursor_EnumConstantDecl
+                               ? clang_getCursorSemanticParent(declaration)
+                               : declaration;
+    if (kind == CXCursor_EnumConstantDecl
+            ? has_parse_errors(guess->front, whole, false)
+            : kind_of(cursor) == CXCursor_TypeRef && clang_isInvalidDeclaration(whole)) {
+        guess->declaration = whole;
+        return CXChildVisit_Break;
+    }
+    const bool has_written_type = is_variable(declaration) || kind == CXCursor_TypedefDecl;
+    const CursorList parts = has_written_type ? children_of(declaration) : (CursorList){0};
+    FOR_EACH (part, parts)
+        if (kind_of(*part) == CXCursor_TypeRef &&
+            find_guess(*part, declaration, guess) == CXChildVisit_Break)
+            return CXChildVisit_Break;
+    return CXChildVisit_Continue;
+}
+
+void require_readable(Lowering *lowering, CXCursor code) {
+    if (has_parse_errors(lowering->front, code, true))
+        abandon(lowering);
+    Guess guess = {.front = lowering->front};
+    if (lowering->front->errors.count > 0 && clang_visitChildren(code, find_guess, &guess) != 0)
+        refuse_unreadable(lowering, guess.declaration);
+}
+
 static void run_step(Lowering *lowering, Step *step, const void *argument) {
     jmp_buf recovery;
     lowering->recovery = &recovery;

@@ -84,6 +84,8 @@ _Noreturn void refuse(Lowering *lowering, CXCursor cursor, const char *format, .
 _Noreturn void refuse_at(Lowering *lowering, Position position, const char *format, ...)
     PRINTF_LIKE(3, 4);
 _Noreturn void refuse_unreadable(Lowering *lowering, CXCursor cursor);
+/* Refuses code that has errors, or that names a type or an enumerator that has. */
+void require_readable(Lowering *lowering, CXCursor code);
 _Noreturn void abandon(Lowering *lowering); /* the reason has been reported */
 
 /* Runs a step that may be abandoned. */

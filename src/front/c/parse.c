@@ -167,6 +167,14 @@ Site *site_of(const CFront *front, CXCursor statement) {
     return NULL;
 }
 
+/* libclang drops a faulty statement that has no braces, and ends its construct's extent early. */
+static bool is_in_construct_text(const CFront *front, CXCursor cursor, const ParseError *error) {
+    const Site *site = site_of(front, cursor);
+    return site != NULL && site->has_statement &&
+           clang_File_isEqual(error->file, front->view_file) &&
+           view_to_source(&front->view, error->offset) < token_end(&front->source, site->end - 1);
+}
+
 bool has_parse_errors(const CFront *front, CXCursor cursor, bool reports) {
     if (front->errors.count == 0)
         return false;
@@ -179,7 +187,7 @@ bool has_parse_errors(const CFront *front, CXCursor cursor, bool reports) {
     bool has_errors = false;
     FOR_EACH (error, front->errors) {
         if (file == NULL || !clang_File_isEqual(error->file, file) || error->offset < start ||
-            error->offset > end)
+            (error->offset > end && !is_in_construct_text(front, cursor, error)))
             continue;
         has_errors = true;
         if (reports)

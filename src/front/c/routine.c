@@ -113,8 +113,7 @@ static void lower_routine(Lowering *lowering, const void *argument) {
     IrFunction *function = lowering->function;
     const Clause *bind =
         site == NULL ? NULL : clause_for_device(site->directive, CLAUSE_BIND, DEVICE_NVIDIA);
-    if (has_parse_errors(lowering->front, declaration, true))
-        abandon(lowering);
+    require_readable(lowering, declaration);
     if (function->is_library && is_null(body) && site == NULL)
         refuse(lowering, declaration, "it has no device version");
     if (clang_Cursor_isVariadic(declaration) && clang_Cursor_getNumArguments(declaration) > 0)

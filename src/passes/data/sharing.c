@@ -3,6 +3,7 @@
 #include "passes/data/sharing.h"
 
 #include "analysis/clauses.h"
+#include "analysis/structure.h"
 #include "ir/walk.h"
 
 /* How the construct stores to one scalar. */
@@ -69,6 +70,27 @@ static IrSharing pointer_sharing(const IrConstruct *construct, const IrVariable 
                : IR_SHARING_FIRSTPRIVATE;
 }
 
+/* An atomic update of a variable that nothing resets is meant to be seen afterwards. */
+static void warn_of_lost_updates(const IrConstruct *construct, const IrVariable *variable) {
+    const IrStatement *update = NULL;
+    const IrStatementList atomics = statements_of_kind(construct->body, IR_ATOMIC);
+    FOR_EACH (step, atomics) {
+        if ((*step)->atomic.value != NULL && ir_place_variable((*step)->atomic.place) == variable) {
+            update = *step;
+        }
+    }
+    const IrStatementList assignments = statements_of_kind(construct->body, IR_ASSIGN);
+    FOR_EACH (assignment, assignments) {
+        update = ir_place_variable((*assignment)->assign.place) == variable ? NULL : update;
+    }
+    if (update != NULL) {
+        report_warning(update->position,
+                       "'%s' is in no data clause, so each gang updates a copy of its own, which "
+                       "is then discarded; copy(%s) would share it",
+                       variable->name, variable->name);
+    }
+}
+
 static IrSharing scalar_sharing(const Region *region, const IrVariable *variable,
                                 VisibleClauses visible) {
     const IrConstruct *construct = region->construct;
@@ -78,6 +100,7 @@ static IrSharing scalar_sharing(const Region *region, const IrVariable *variable
     const bool is_reduced = find_reduction_item(construct->reductions, variable) != NULL;
     if (construct->kind != IR_KERNELS && !visible.names_variable && !is_reduced &&
         !stores.reduces_all_gangs && (!stores.reduces_each_gang || stores.has_plain_store)) {
+        warn_of_lost_updates(construct, variable);
         return IR_SHARING_FIRSTPRIVATE;
     }
     const bool is_contended = construct->kind == IR_PARALLEL ? stores.has_plain_store && !is_reduced

@@ -72,6 +72,8 @@ static void follow_stores(Freshness *freshness, IrStatement *statement, bool tru
     FOR_EACH (slot, slots) {
         ir_visit_expression(**slot, note_read, freshness);
     }
+    freshness->is_stale |=
+        statement->kind == IR_ATOMIC && is_element_of(statement->atomic.place, freshness->section);
     const IrStatementList children = ir_children(statement);
     const bool repeats = statement->kind == IR_REPEAT ||
                          (statement->kind == IR_LOOP && !statement->loop->is_parallel);
