@@ -150,7 +150,7 @@ static bool may_wrap(const Header *header, const IrStatement *start, bool is_pro
     if (limit->type->size > 4 && type->size > 4)
         return false;
     if (limit->kind != IR_INTEGER)
-        return !is_promised && step < 0;
+        return step < 0 && (!is_promised || limit->kind == IR_BINARY); /* i != first - 1 */
     const IrExpression *first = constant_first(start, header->index);
     if (first != NULL)
         return step < 0 ? first->integer < limit->integer : first->integer > limit->integer;
