@@ -45,13 +45,24 @@ static size_t spelling_length(const char *text, const char *name) {
     return is_word_character(at[-1]) && is_word_character(*at) ? 0 : (size_t)(at - text);
 }
 
+/* Macros write s.a as (s).a, and p->a as (p)->a; the latter may also be (*p).a. */
+static size_t bracketed_length(const char *text, const char *name) {
+    const int root = (int)strcspn(name, ".-");
+    if (text[0] != '(' || name[root] == '\0')
+        return 0;
+    const size_t length = spelling_length(text, arena_format("(%.*s)%s", root, name, name + root));
+    return length == 0 && g_str_has_prefix(name + root, "->")
+               ? spelling_length(text, arena_format("(*%.*s).%s", root, name, name + root + 2))
+               : length;
+}
+
 /* A member is the same with and without `this->`. */
 static size_t alias_length(const char *text, const DeviceAlias *alias) {
     const char *name = alias->text;
     name += g_str_has_prefix(name, "this->") ? strlen("this->") : 0;
     const size_t prefix = strncmp(text, "this->", 6) == 0 ? strlen("this->") : 0;
     const size_t length = spelling_length(text + prefix, name);
-    return length == 0 ? 0 : prefix + length;
+    return length == 0 ? bracketed_length(text, name) : prefix + length;
 }
 
 /* What stands for the text that starts here, inside the host_data constructs round a token. */
@@ -85,7 +96,10 @@ static void replace_aliases(Editor *editor, const Site *site) {
     for (size_t token = site->token + 1; token < site->end; token++) {
         const size_t offset = token_at(source, token)->offset;
         size_t length = 0;
-        const char *alias = token_is_any(source, token - 1, ". -> ::")
+        const bool opens_call = token_is(source, token, "(") &&
+                                token_at(source, token - 1)->kind == TOKEN_WORD &&
+                                !token_is_any(source, token - 1, "return sizeof else do");
+        const char *alias = opens_call || token_is_any(source, token - 1, ". -> ::")
                                 ? NULL
                                 : find_alias(editor->front, token, source->text + offset, &length);
         if (alias != NULL && token_at(source, token)->kind != TOKEN_DIRECTIVE)
