@@ -38,7 +38,7 @@ static size_t spelling_length(const char *text, const char *name) {
         if (*name == ' ')
             continue;
         if (at > text && !(is_word_character(*name) && is_word_character(name[-1])))
-            at += strspn(at, " \t");
+            at += strspn(at, " \t\n");
         if (*at++ != *name)
             return 0;
     }
@@ -91,6 +91,13 @@ static const char *with_aliases(const CFront *front, const Site *site, const cha
     return arena_string(result->str, result->len);
 }
 
+static const char *with_lines_of(const char *text, const char *replaced, size_t length) {
+    for (size_t index = 0; index < length; index++)
+        if (replaced[index] == '\n')
+            text = arena_format("%s\n", text);
+    return text;
+}
+
 static void replace_aliases(Editor *editor, const Site *site) {
     const Source *source = &editor->front->source;
     for (size_t token = site->token + 1; token < site->end; token++) {
@@ -103,7 +110,7 @@ static void replace_aliases(Editor *editor, const Site *site) {
                                 ? NULL
                                 : find_alias(editor->front, token, source->text + offset, &length);
         if (alias != NULL && token_at(source, token)->kind != TOKEN_DIRECTIVE)
-            edit(editor, offset, length, alias);
+            edit(editor, offset, length, with_lines_of(alias, source->text + offset, length));
     }
 }
 

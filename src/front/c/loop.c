@@ -134,6 +134,13 @@ static const IrExpression *constant_first(const IrStatement *start, const IrExpr
                : NULL;
 }
 
+/* `for (unsigned i = n - 1; i != end; i--)` ends where the two meet, modulo the type's range. */
+static bool counts_down_to_meet(const Header *header) {
+    const IrType *type = header->index->type;
+    return type == ir_integer_type(4, false) && header->limit->type == type &&
+           header->comparison == IR_NOT_EQUAL && ir_is_integer(header->step, -1);
+}
+
 /* Whether the loop may end only after its index has wrapped round, as with `i < n; i--` on an
  * unsigned type. Its trip count then does not follow from its bounds. */
 static bool may_wrap(const Header *header, const IrStatement *start, bool is_promised) {
@@ -141,6 +148,8 @@ static bool may_wrap(const Header *header, const IrStatement *start, bool is_pro
     const IrExpression *limit = header->limit;
     if (type->kind != IR_TYPE_INTEGER || header->step->kind != IR_INTEGER ||
         (type->is_signed && limit->type->is_signed))
+        return false;
+    if (is_promised && counts_down_to_meet(header))
         return false;
     const int64_t step = header->step->integer;
     if (!is_promised && type->size < 4 && step != 1 && step != -1)
@@ -234,13 +243,30 @@ static IrStatement *count_elements(Lowering *lowering, const Header *header,
     return loop;
 }
 
-static IrStatement *counted_loop(Lowering *lowering, const Header *header, IrLoopClauses clauses) {
+/* The index is worked out, privately, from a count of iterations. */
+static IrStatement *count_down(Lowering *lowering, const Header *header,
+                               const IrExpression *first) {
+    const Position position = lowering->block->position;
+    IrVariable *done = ir_temporary(lowering->block, "done", ir_int64());
+    IrStatement *loop = ir_loop(done, ir_size(0), IR_LESS,
+                                convert(ir_int64(), ir_binary(IR_SUBTRACT, first, header->limit)),
+                                ir_size(1), position);
+    ir_append(loop->loop->body,
+              ir_assign(header->index, convert(first->type, size_difference(first, ir_use(done))),
+                        position));
+    return loop;
+}
+
+static IrStatement *counted_loop(Lowering *lowering, const Header *header, IrLoopClauses clauses,
+                                 bool is_promised) {
     const IrExpression *first = take_first(lowering, header->index);
     header->advance->block.statements.count--;
     splice_block(lowering, header->before_test);
     splice_block(lowering, header->advance);
     IrStatement *loop = header->index->type->kind == IR_TYPE_POINTER
                             ? count_elements(lowering, header, first, &clauses)
+                        : is_promised && counts_down_to_meet(header)
+                            ? count_down(lowering, header, first)
                             : ir_loop(header->index->variable, first, header->comparison,
                                       header->limit, header->step, lowering->block->position);
     if (clauses.mode != IR_LOOP_UNMARKED)
@@ -307,7 +333,7 @@ void lower_for(Lowering *lowering, CXCursor statement, const Marker *marker) {
         lower_statement(lowering, parts.start);
     Header header = lower_header(lowering, &parts, scope->position);
     if (match_header(&header, is_promised) && !may_wrap(&header, lowering->block, is_promised)) {
-        IrStatement *loop = counted_loop(lowering, &header, clauses);
+        IrStatement *loop = counted_loop(lowering, &header, clauses, is_promised);
         lower_loop_body(lowering, scope, loop->loop->body, parts.body);
         return;
     }

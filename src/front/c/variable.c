@@ -245,6 +245,29 @@ static const char *pack_element_text(const CFront *front, CXCursor parameter) {
     return arena_format("::gangway_nth<%zu>::of(%s...)", number, name_of(parameter));
 }
 
+/* libclang drops a declaration whose type it does not know, and then finds an outer namesake. */
+static void refuse_if_redeclared(Lowering *lowering, CXCursor declaration, CXCursor use) {
+    const CFront *front = lowering->front;
+    const Source *source = &front->source;
+    FOR_EACH (error, front->errors) {
+        const size_t type = token_from(source, view_to_source(&front->view, error->offset));
+        if (!clang_File_isEqual(error->file, front->view_file) ||
+            type < name_token(front, declaration) || type > lowering->site->token ||
+            token_at(source, enclosing_bracket(source, type))->partner < lowering->site->token)
+            continue;
+        const size_t end = find_token(source, type, ";");
+        for (size_t token = type + 1; token < end; token = after_group(source, token)) {
+            if (token_is(source, token, name_of(declaration)) &&
+                (token == type + 1 || token_is(source, token - 1, ",") ||
+                 (token == type + 2 && token_is(source, type + 1, "*")))) {
+                report_error(error->position, "%s", error->message);
+                refuse(lowering, use, "the declaration of '%s' cannot be read",
+                       name_of(declaration));
+            }
+        }
+    }
+}
+
 static IrVariable *capture(Lowering *lowering, CXCursor declaration, CXCursor use) {
     const CXType type = without_reference(type_of(declaration));
     const char *text =
@@ -253,6 +276,7 @@ static IrVariable *capture(Lowering *lowering, CXCursor declaration, CXCursor us
         refuse(lowering, use, "'%s' must be declared before the construct", name_of(declaration));
     if (pack_element_text(lowering->front, declaration) != NULL)
         text = pack_element_text(lowering->front, declaration);
+    refuse_if_redeclared(lowering, declaration, use);
     const IrType *lowered = variable_type(lowering, declaration, type);
     capture_extents(lowering, type, text, lowered->kind == IR_TYPE_POINTER);
     IrVariable *variable = host_input(lowering, (HostWord){.text = text, .is_variable = true},

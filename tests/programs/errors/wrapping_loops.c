@@ -6,9 +6,6 @@ void fill(int *a, size_t n) {
     for (size_t i = n - 1; i < n; i--) // error: towards it
         a[i] = 1;
 #pragma acc parallel loop copy(a[0:n])
-    for (unsigned i = n - 1; i != -1u; i--) // error: towards it
-        a[i] = 2;
-#pragma acc parallel loop copy(a[0:n])
     for (unsigned char i = 250; i != 4; i++) // error: towards it
         a[i] = 3;
     const unsigned first = a[0];
