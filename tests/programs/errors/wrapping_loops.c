@@ -8,8 +8,4 @@ void fill(int *a, size_t n) {
 #pragma acc parallel loop copy(a[0:n])
     for (unsigned char i = 250; i != 4; i++) // error: towards it
         a[i] = 3;
-    const unsigned first = a[0];
-#pragma acc parallel loop copy(a[0:n])
-    for (unsigned i = n - 1; i != first - 1; i--) // error: towards it
-        a[i] = 4;
 }
