@@ -29,6 +29,7 @@ find_package(OpenMP REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 pkg_check_modules(ISL REQUIRED IMPORTED_TARGET isl)
 pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 include(cmake/libclang.cmake)
 
 # ---- The runtime ----
@@ -77,7 +78,7 @@ target_compile_definitions(gangway_compiler INTERFACE GANGWAY_VERSION="${PROJECT
 target_link_libraries(gangway_compiler INTERFACE PkgConfig::GLIB m)
 
 set(analysis_needs PkgConfig::ISL)
-set(front_needs libclang)
+set(front_needs libclang PkgConfig::ZLIB)
 set(driver_needs PkgConfig::LIBELF ${CMAKE_DL_LIBS})
 set(components gangway_compiler)
 foreach(component support ir analysis passes back front driver)

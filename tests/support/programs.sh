@@ -12,13 +12,16 @@
 #   // fails: TEXT          the program ends with status 1, and TEXT on standard error
 #   // stderr: TEXT         its standard error contains TEXT
 #
+# In Fortran they start with ! instead of //, and the `sources` are compiled first, for their
+# modules.
+#
 # NAME.out is its exact standard output. A check that fails prints why, and returns 1.
 
 time_limit=${TEST_TIME_LIMIT:-120}
 
 # steering KEY FILE: the value of each such comment, one on a line.
 steering() {
-    sed -n -e 's/\r$//' -e "s|^[[:space:]]*// $1: *||p" "$2"
+    sed -nE -e 's/\r$//' -e "s,^[[:space:]]*(//|!) $1: *,,p" "$2"
 }
 
 # words ARRAY KEY FILE: the words of all such comments.
@@ -29,9 +32,11 @@ words() {
 # expected_errors FILE: lines of the form "LINE TEXT".
 expected_errors() {
     awk '{ sub(/\r$/, "") }
-         match($0, /\/\/ error: */) { print FNR, substr($0, RSTART + RLENGTH) }
-         match($0, /\/\/ error at [0-9]+: */) {
-             print substr($0, RSTART + 12, RLENGTH - 12) + 0, substr($0, RSTART + RLENGTH) }' "$1"
+         match($0, /(\/\/|!) error: */) { print FNR, substr($0, RSTART + RLENGTH) }
+         match($0, /(\/\/|!) error at [0-9]+: */) {
+             line = substr($0, RSTART, RLENGTH)
+             gsub(/[^0-9]/, "", line)
+             print line, substr($0, RSTART + RLENGTH) }' "$1"
 }
 
 # complain TEXT FILE
@@ -63,7 +68,7 @@ check_refusal() {
     [[ ! -e $program ]] || complain "the refused program was written" "$program.log" || return
     for file in "$@"; do
         while read -r line text; do
-            grep -aF -- "$file:$line:" "$program.log" | sed -n 's/^.*:[0-9]*: error: //p' |
+            grep -aF -- "$file:$line:" "$program.log" | sed -n 's/^.*:[0-9]*: [Ee]rror: //p' |
                 grep -aF -- "$text" >/dev/null ||
                 complain "expected an error at $file:$line: $text" "$program.log" || return
         done < <(expected_errors "$file")
@@ -72,16 +77,25 @@ check_refusal() {
 
 # build_program SOURCE PROGRAM, with `build` and `targets` set. A test of errors leaves no program.
 build_program() (
-    local program=$2 source=${1##*/} compiler=gwc flags sources text status=0
+    local program=$2 source=${1##*/} compiler flags sources inputs text status=0
     cd "${1%/*}" || return
-    [[ $source == *.c ]] || compiler=gwc++
     words flags flags "$source"
     words sources sources "$source"
+    inputs=("$source" "${sources[@]}")
+    case $source in
+    *.c) compiler=gwc ;;
+    *.cpp) compiler=gwc++ ;;
+    *)
+        compiler=gwfortran
+        mkdir -p "$program.modules"
+        inputs=(-J "$program.modules" -fno-diagnostics-show-caret "${sources[@]}" "$source")
+        ;;
+    esac
     [[ -n $(own_targets "$source") ]] || flags=("-acc=${targets:?}" "${flags[@]}")
     timeout "$time_limit" "${build:?}/bin/$compiler" "-gpu=${TEST_GPU:-cc90}" -O1 -Minfo=accel \
-        "$source" "${sources[@]}" "${flags[@]}" -lm -o "$program" >"$program.log" 2>&1 || status=$?
+        "${inputs[@]}" "${flags[@]}" -lm -o "$program" >"$program.log" 2>&1 || status=$?
 
-    if grep -qaE '// error( at [0-9]+)?: ' "$source" "${sources[@]}"; then
+    if grep -qaE '(//|!) error( at [0-9]+)?: ' "$source" "${sources[@]}"; then
         check_refusal "$status" "$program" "$source" "${sources[@]}"
         return
     fi

@@ -76,3 +76,7 @@ has_nvrtc() {
 acc() {
     gwc "-acc=$TARGETS" "-gpu=${TEST_GPU:-cc90}" "$@"
 }
+
+acc_fortran() {
+    gwfortran "-acc=$TARGETS" "-gpu=${TEST_GPU:-cc90}" "$@"
+}

@@ -10,7 +10,8 @@ select_tests() {
 
 # find_programs ROOT: the test programs under ROOT/programs, by their paths from ROOT.
 find_programs() {
-    (cd "$1" && find programs -name parts -prune -o \( -name '*.c' -o -name '*.cpp' \) -print)
+    (cd "$1" && find programs -name parts -prune -o \
+        \( -name '*.c' -o -name '*.cpp' -o -iname '*.f90' -o -iname '*.f' \) -print)
 }
 
 # run_one FUNCTION WORK NAME
