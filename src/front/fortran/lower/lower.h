@@ -10,7 +10,8 @@
 #include <glib.h>
 
 /* A variable, or a part of one, in memory. The element with subscripts s is at `base`, plus the sum
- * of (s - lower) * stride over the axes, in units of the base's target. */
+ * of (s - lower) * stride over the axes, in units of the base's target (bytes, for characters). The
+ * extents of an empty array may be negative. */
 typedef struct {
     FType type;
     uint8_t rank;
@@ -51,6 +52,10 @@ typedef struct {
     const IrExpression *(*integer)(FLowering *lowering, const FTerm *term);
 } FHostSide;
 
+/* Which subscripts, bounds and scalar operands are copied where they are met, and not left as
+ * expressions for each use to evaluate. */
+typedef enum { F_HOLD_NOTHING, F_HOLD_LOADS, F_HOLD_ALL } FHolding;
+
 /* One construct or routine. */
 struct FLowering {
     FShared *shared;
@@ -59,6 +64,8 @@ struct FLowering {
     GHashTable *bindings; /* from a symbol to its storage, for all but what the host side has */
     FJumps *jumps;
     bool has_failed; /* a statement was refused; the others go on, to report their errors */
+    uint32_t loop_depth; /* the loops round the current block */
+    FHolding holding;
 
     IrFunction *function; /* or */
     IrConstruct *construct;
@@ -104,6 +111,9 @@ const IrExpression *f_loaded_form(FType type, const IrExpression *place); /* and
  * describe it; else a new temporary with its value, and then *is_copy is set, unless that is null.
  */
 FStorage f_materialize(FLowering *lowering, const FTerm *term, bool *is_copy);
+
+/* The same for an associate name: it stays where it is, whatever is assigned afterwards. */
+FStorage f_selector_storage(FLowering *lowering, const FTerm *term);
 
 /* An undefined, contiguous temporary with these extents and lower bounds of 1. */
 FStorage f_temporary(FLowering *lowering, FType type, uint8_t rank,
