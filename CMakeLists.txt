@@ -70,6 +70,22 @@ endforeach()
 add_custom_target(gangway_headers ALL DEPENDS ${header_copies})
 install(DIRECTORY runtime/include/ DESTINATION include)
 
+# The Fortran modules hold interfaces alone, so there is no object to link.
+find_program(GFORTRAN gfortran REQUIRED)
+set(module_source ${PROJECT_SOURCE_DIR}/runtime/fortran/openacc.f90)
+set(modules openacc.mod openacc_kinds.mod accel_lib.mod)
+list(TRANSFORM modules PREPEND ${PROJECT_BINARY_DIR}/include/)
+add_custom_command(OUTPUT ${modules} COMMENT "Making the Fortran modules" VERBATIM
+                   DEPENDS ${module_source} runtime/include/openacc_lib.h
+                   COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/include
+                   COMMAND ${GFORTRAN} -fsyntax-only -Wall -Wno-c-binding-type
+                           $<$<BOOL:${GANGWAY_WERROR}>:-Werror>
+                           -I ${PROJECT_SOURCE_DIR}/runtime/include
+                           -J ${PROJECT_BINARY_DIR}/include ${module_source}
+                   COMMAND ${CMAKE_COMMAND} -E touch ${modules} COMMAND_EXPAND_LISTS)
+add_custom_target(gangway_modules ALL DEPENDS ${modules})
+install(FILES ${modules} DESTINATION include)
+
 # ---- The compiler: gangway_NAME is src/NAME, and stands on the components before it ----
 
 add_library(gangway_compiler INTERFACE)
@@ -79,7 +95,7 @@ target_link_libraries(gangway_compiler INTERFACE PkgConfig::GLIB m)
 
 set(analysis_needs PkgConfig::ISL)
 set(front_needs libclang PkgConfig::ZLIB)
-set(driver_needs PkgConfig::LIBELF ${CMAKE_DL_LIBS})
+set(driver_needs PkgConfig::LIBELF PkgConfig::ZLIB ${CMAKE_DL_LIBS})
 set(components gangway_compiler)
 foreach(component support ir analysis passes back front driver)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${component}/*.c)
@@ -96,15 +112,18 @@ function(add_command name)
     target_link_libraries(${name} PRIVATE ${components})
     target_link_options(${name} PRIVATE LINKER:--as-needed)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-    add_dependencies(${name} gangway_headers)
+    add_dependencies(${name} gangway_headers gangway_modules)
     install(TARGETS ${name} DESTINATION bin)
 endfunction()
 
 if(EXISTS ${PROJECT_SOURCE_DIR}/src/driver/main.c)
     add_command(gwc src/driver/main.c)
-    add_custom_command(TARGET gwc POST_BUILD VERBATIM
-                       COMMAND ${CMAKE_COMMAND} -E create_symlink gwc $<TARGET_FILE_DIR:gwc>/gwc++)
-    install(FILES $<TARGET_FILE_DIR:gwc>/gwc++ DESTINATION bin)
+    foreach(name gwc++ gwfortran)
+        set(link $<TARGET_FILE_DIR:gwc>/${name})
+        add_custom_command(TARGET gwc POST_BUILD VERBATIM
+                           COMMAND ${CMAKE_COMMAND} -E create_symlink gwc ${link})
+        install(FILES ${link} DESTINATION bin)
+    endforeach()
 endif()
 
 file(GLOB tools CONFIGURE_DEPENDS tools/*.c)
