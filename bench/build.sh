@@ -1,20 +1,25 @@
 #!/usr/bin/env bash
 # Builds the benchmarks into a folder that runs on a machine with no compiler.
 #
-# usage: bench/build.sh FOLDER [gangway|cuda|gcc|openmp]...
+# usage: bench/build.sh FOLDER [gangway|fortran|cuda|gcc|openmp]...
 #
 # BENCH_MARCH    the CPU that will run them, as for -march (default: native)
 # BENCH_GPU_CC   the GPU that will run them, such as 90 (default: the local card, else 80 and 90)
+# GANGWAY_BUILD  the compiler's build folder (default: build)
 set -euo pipefail
 
 bench=$(cd "$(dirname "$0")" && pwd)
-build=$bench/../build
+build=${GANGWAY_BUILD:-$bench/../build}
 march=${BENCH_MARCH:-native}
 gpu_cc=${BENCH_GPU_CC:-}
 problems=(laplace pi stream heat sparse nbody launches)
 
 missing_gangway() {
     [[ -x $build/bin/gwc ]] || echo "build/bin/gwc is not built; run make"
+}
+
+missing_fortran() {
+    missing_gangway
 }
 
 missing_cuda() {
@@ -34,6 +39,11 @@ missing_openmp() {
 compile_gangway() {
     "$build/bin/gwc" -acc -O3 "-march=$march" ${gpu_cc:+"-gpu=cc$gpu_cc"} \
         "$bench/openacc/$1.c" "${@:2}"
+}
+
+compile_fortran() {
+    "$build/bin/gwfortran" -acc -O3 "-march=$march" ${gpu_cc:+"-gpu=cc$gpu_cc"} -J "$objects" \
+        "$bench/fortran/harness.f90" "$bench/fortran/$1.f90" "${@:2}"
 }
 
 compile_cuda() {
@@ -60,6 +70,11 @@ compile_openmp() {
 copy_libraries() {
     case $1 in
     gangway) cp -P "$build"/lib/libgangway.so* "$folder/lib/" ;;
+    fortran)
+        copy_libraries gangway
+        cp -L "$(gfortran -print-file-name=libgfortran.so.5)" \
+            "$(gfortran -print-file-name=libquadmath.so.0)" "$folder/lib/"
+        ;;
     gcc) cp -L "$(gcc -print-file-name=libgomp-plugin-nvptx.so.1)" "$folder/lib/" ;;
     esac
 }
@@ -81,14 +96,14 @@ build_version() {
 }
 
 usage() {
-    echo "usage: $0 FOLDER [gangway|cuda|gcc|openmp]..." >&2
+    echo "usage: $0 FOLDER [gangway|fortran|cuda|gcc|openmp]..." >&2
     exit 1
 }
 
 [[ $# -ge 1 && $1 != -* ]] || usage
 folder=$1
 versions=("${@:2}")
-[[ ${#versions[@]} -gt 0 ]] || versions=(gangway cuda gcc openmp)
+[[ ${#versions[@]} -gt 0 ]] || versions=(gangway fortran cuda gcc openmp)
 for version in "${versions[@]}"; do
     declare -F "compile_$version" >/dev/null || usage
 done

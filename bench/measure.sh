@@ -7,7 +7,7 @@ export LC_ALL=C
 folder=$(cd "$(dirname "$0")" && pwd)
 export LD_LIBRARY_PATH=$folder/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 all_kernels=(laplace laplace-large pi stream heat sparse nbody launches)
-declare -A target_versions=([gpu]="gangway cuda gcc" [cpu]="gangway openmp")
+declare -A target_versions=([gpu]="gangway fortran cuda gcc" [cpu]="gangway fortran openmp")
 declare -A target_device=([gpu]=nvidia [cpu]=multicore)
 declare -A target_size=([gpu]=full [cpu]=small)
 
@@ -19,7 +19,7 @@ usage() {
     cat >&2 <<EOF
 usage: $0 [TARGET]... [VERSION]... [KERNEL]... [SIZE] [--repetitions=N]
   TARGET   gpu cpu (default: cpu, and gpu if there is one)
-  VERSION  gangway cuda gcc openmp (default: all that were built)
+  VERSION  gangway fortran cuda gcc openmp (default: all that were built)
   KERNEL   ${all_kernels[*]} (default: all)
   SIZE     small full (default: full on the GPU, small on the CPU)
 EOF
@@ -35,7 +35,7 @@ parse_arguments() {
     for word in "$@"; do
         case $word in
         gpu | cpu) targets+=("$word") ;;
-        gangway | cuda | gcc | openmp) versions+=("$word") ;;
+        gangway | fortran | cuda | gcc | openmp) versions+=("$word") ;;
         small | full) target_size=([gpu]=$word [cpu]=$word) ;;
         --repetitions=*) repetitions=${word#*=} ;;
         *)
@@ -84,14 +84,19 @@ time_kernel() {
     echo "$line"
 }
 
-# Reads time_kernel's lines. The ratios are the first version's time over each other version's.
+# Reads time_kernel's lines. The ratios are the first version's time over each other version's,
+# but Fortran's time over C's.
 print_table() {
     awk -v names="$*" '
         BEGIN {
             count = split(names, name)
             printf "%-15s", "kernel"
             for (v = 1; v <= count; v++) printf " %11s", name[v] ", s"
-            for (v = 2; v <= count; v++) printf " %15s", name[1] "/" name[v]
+            for (v = 2; v <= count; v++) {
+                top[v] = name[v] == "fortran" ? v : 1
+                bottom[v] = name[v] == "fortran" ? 1 : v
+                printf " %15s", name[top[v]] "/" name[bottom[v]]
+            }
             print ""
         }
         {
@@ -102,7 +107,11 @@ print_table() {
             }
             for (v = 2; v <= count; v++) {
                 if ($2 == "FAILED" || $(v + 1) == "FAILED") { incomplete[v] = 1; printf " %15s", "-" }
-                else { logs[v] += log($2 / $(v + 1)); printf " %15.2f", $2 / $(v + 1) }
+                else {
+                    ratio = $(top[v] + 1) / $(bottom[v] + 1)
+                    logs[v] += log(ratio)
+                    printf " %15.2f", ratio
+                }
             }
             print ""
             fflush()
