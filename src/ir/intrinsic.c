@@ -12,6 +12,8 @@
 #define LIBRARY(name, effect, cost) {name, effect, false, cost, false, false}
 #define SUPPLIED(name, effect)      {name, effect, false, 50, false, true}
 #define PURE(name, cost)            {name, IR_EFFECT_NONE, false, cost, false, true}
+#define OWN(name, cost)             {name, IR_EFFECT_NONE, false, cost, true, true}
+#define OWN_FAMILY(name, cost)      {name, IR_EFFECT_NONE, true, cost, true, true}
 #define QUERY(name)                 {name, IR_EFFECT_NONE, false, 1, true, true}
 #define ACTION(name)                {name, IR_EFFECT_WORLD, false, 1, true, true}
 
@@ -40,6 +42,15 @@ static const IrIntrinsic intrinsics[] = {
     SUPPLIED_FAMILY("cexp", 90), SUPPLIED_FAMILY("clog", 110), SUPPLIED_FAMILY("cpow", 200),
     SUPPLIED_FAMILY("csin", 140), SUPPLIED_FAMILY("ccos", 140), SUPPLIED_FAMILY("ctan", 200),
     SUPPLIED_FAMILY("csinh", 140), SUPPLIED_FAMILY("ccosh", 140), SUPPLIED_FAMILY("ctanh", 200),
+    SUPPLIED_FAMILY("casin", 250), SUPPLIED_FAMILY("cacos", 250), SUPPLIED_FAMILY("catan", 200),
+    SUPPLIED_FAMILY("casinh", 250), SUPPLIED_FAMILY("cacosh", 250), SUPPLIED_FAMILY("catanh", 200),
+
+    /* What Fortran has and C lacks: see numeric.h. */
+    OWN("power32", 15), OWN("power64", 20), OWN("power128", 40), OWN_FAMILY("powi", 20),
+    OWN_FAMILY("cpowi", 60), OWN_FAMILY("erfc_scaled", 80), OWN_FAMILY("sind", 60),
+    OWN_FAMILY("cosd", 60), OWN_FAMILY("tand", 130), OWN_FAMILY("cotand", 130),
+    OWN_FAMILY("cotan", 50), OWN_FAMILY("asind", 40), OWN_FAMILY("acosd", 40),
+    OWN_FAMILY("atand", 40), OWN_FAMILY("atan2d", 50),
 
     PURE("isnan", 1), PURE("isinf", 1), PURE("isinf_sign", 2), PURE("isfinite", 1),
     PURE("isnormal", 2), PURE("signbit", 1), PURE("fpclassify", 4), PURE("isgreater", 1),
@@ -57,6 +68,11 @@ static const IrIntrinsic intrinsics[] = {
     SUPPLIED("putchar", IR_EFFECT_WORLD), LIBRARY("malloc", IR_EFFECT_WORLD, 50),
     LIBRARY("free", IR_EFFECT_WORLD, 50), SUPPLIED("abort", IR_EFFECT_WORLD),
     SUPPLIED("__assert_fail", IR_EFFECT_WORLD),
+
+    /* Fortran's output and stop: see output.h. */
+    ACTION("output_start"), ACTION("output_integer"), ACTION("output_logical"),
+    ACTION("output_real"), ACTION("output_complex"), ACTION("output_text"), ACTION("output_end"),
+    ACTION("output_stop"),
 
     /* Kernels: see gpu.h and cpu.h. */
     QUERY("thread_index"), QUERY("block_size"), QUERY("block_index"), QUERY("grid_size"),

@@ -128,5 +128,6 @@ GW_INLINE void gw_write_bits(void *address, int first, int width, gw_u64 value) 
 #else
 #include <gangway/on_host.h>
 #endif
+#include <gangway/numeric.h>
 
 #endif

@@ -77,16 +77,57 @@
     GW_INLINE Complex gw_over_i##s(Complex z) { return gw_cmake##s(z.imaginary, -z.real); }        \
     GW_INLINE Complex gw_csin##s(Complex z) { return gw_over_i##s(gw_csinh##s(gw_times_i##s(z))); } \
     GW_INLINE Complex gw_ccos##s(Complex z) { return gw_ccosh##s(gw_times_i##s(z)); }              \
-    GW_INLINE Complex gw_ctan##s(Complex z) { return gw_over_i##s(gw_ctanh##s(gw_times_i##s(z))); }
+    GW_INLINE Complex gw_ctan##s(Complex z) { return gw_over_i##s(gw_ctanh##s(gw_times_i##s(z))); } \
+    GW_INLINE Complex gw_cpowi##s(Complex z, gw_i64 exponent) {                                    \
+        Complex power = gw_cmake##s(1, 0);                                                         \
+        if (exponent < 0)                                                                          \
+            z = gw_cdivide##s(power, z);                                                           \
+        for (; exponent != 0; exponent /= 2, z = gw_cmultiply##s(z, z)) {                          \
+            if (exponent % 2 != 0)                                                                 \
+                power = gw_cmultiply##s(power, z);                                                 \
+        }                                                                                          \
+        return power;                                                                              \
+    }
+
+/* Kahan's formulas, which keep the sign of a zero on the branch cuts. */
+#define GW_COMPLEX_INVERSES(Complex, Real, s)                                                      \
+    GW_INLINE Complex gw_casin##s(Complex z) {                                                     \
+        const Complex a = gw_csqrt##s(gw_cmake##s(1 - z.real, -z.imaginary));                      \
+        const Complex b = gw_csqrt##s(gw_cmake##s(1 + z.real, z.imaginary));                       \
+        return gw_cmake##s(GW_LIBRARY(atan2##s)(z.real, a.real * b.real - a.imaginary * b.imaginary), \
+                           GW_LIBRARY(asinh##s)(a.real * b.imaginary - a.imaginary * b.real));     \
+    }                                                                                              \
+    GW_INLINE Complex gw_cacos##s(Complex z) {                                                     \
+        const Complex a = gw_csqrt##s(gw_cmake##s(1 - z.real, -z.imaginary));                      \
+        const Complex b = gw_csqrt##s(gw_cmake##s(1 + z.real, z.imaginary));                       \
+        return gw_cmake##s(2 * GW_LIBRARY(atan2##s)(a.real, b.real),                               \
+                           GW_LIBRARY(asinh##s)(b.real * a.imaginary - b.imaginary * a.real));     \
+    }                                                                                              \
+    GW_INLINE Complex gw_cacosh##s(Complex z) {                                                    \
+        const Complex angle = gw_cacos##s(z);                                                      \
+        return gw_cmake##s(GW_LIBRARY(fabs##s)(angle.imaginary),                                   \
+                           GW_LIBRARY(copysign##s)(angle.real, z.imaginary));                      \
+    }                                                                                              \
+    GW_INLINE Complex gw_catanh##s(Complex z) {                                                    \
+        const Real x = GW_LIBRARY(fabs##s)(z.real), square = z.imaginary * z.imaginary;            \
+        const Real size = GW_LIBRARY(log1p##s)(4 * x / ((1 - x) * (1 - x) + square)) / 4;          \
+        return gw_cmake##s(GW_LIBRARY(copysign##s)(size, z.real),                                  \
+                           GW_LIBRARY(atan2##s)(2 * z.imaginary, (1 - x) * (1 + x) - square) / 2); \
+    }                                                                                              \
+    GW_INLINE Complex gw_casinh##s(Complex z) { return gw_over_i##s(gw_casin##s(gw_times_i##s(z))); } \
+    GW_INLINE Complex gw_catan##s(Complex z) { return gw_over_i##s(gw_catanh##s(gw_times_i##s(z))); }
 /* clang-format on */
 
 GW_COMPLEX_ARITHMETIC(gw_complexf, float, f)
 GW_COMPLEX_FUNCTIONS(gw_complexf, float, f)
+GW_COMPLEX_INVERSES(gw_complexf, float, f)
 GW_COMPLEX_ARITHMETIC(gw_complex, double, )
 GW_COMPLEX_FUNCTIONS(gw_complex, double, )
+GW_COMPLEX_INVERSES(gw_complex, double, )
 #ifndef __CUDACC__
 GW_COMPLEX_ARITHMETIC(gw_complexl, long double, l)
 GW_COMPLEX_FUNCTIONS(gw_complexl, long double, l)
+GW_COMPLEX_INVERSES(gw_complexl, long double, l)
 #endif
 
 #endif

@@ -13,4 +13,7 @@ const IrExpression *f_elemental_value(FLowering *lowering, const FTerm *call,
 const IrExpression *f_power_value(FLowering *lowering, FType type, const IrExpression *base,
                                   const IrExpression *exponent);
 
+/* The value if it is small enough to be written several times; else a temporary that holds it. */
+const IrExpression *f_repeatable_value(FLowering *lowering, const IrExpression *value);
+
 #endif
