@@ -154,6 +154,11 @@ typedef struct {
 /* Reports all errors, and returns null if there was one. */
 const Directive *parse_directive(const DirectiveSource *source);
 
+const DirectiveForm *directive_form(DirectiveKind kind);
+
+/* Whether the word, in any letter case, is one of Fortran's reduction operators. */
+bool find_fortran_reduction(const char *word, IrOperator *operation);
+
 /* The clause of this kind that holds for a device (one DeviceName), or null. */
 const Clause *clause_for_device(const Directive *directive, ClauseKind kind, DeviceName device);
 

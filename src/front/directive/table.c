@@ -1,6 +1,8 @@
 /* The directives and clauses of OpenACC 3.4, with the older spellings that programs still use. */
 #include "front/directive/table.h"
 
+#include <strings.h>
+
 /* A name comes before any name that begins it. */
 const DirectiveForm directive_forms[DIRECTIVE_KIND_COUNT] = {
     [DIRECTIVE_PARALLEL_LOOP] = {"parallel loop", APPLIES_TO_LOOP, true, IR_PARALLEL},
@@ -188,4 +190,18 @@ const Spelling *operator_spellings(bool is_fortran) {
         {0},
     };
     return is_fortran ? for_fortran : for_c;
+}
+
+const DirectiveForm *directive_form(DirectiveKind kind) {
+    return &directive_forms[kind];
+}
+
+bool find_fortran_reduction(const char *word, IrOperator *operation) {
+    for (const Spelling *row = operator_spellings(true); row->text != NULL; row++) {
+        if (strcasecmp(row->text, word) == 0) {
+            *operation = (IrOperator)row->value;
+            return true;
+        }
+    }
+    return false;
 }

@@ -21,13 +21,15 @@ typedef struct {
 
 /* One statement or OpenACC directive, on one line, without its label, comments and continuation
  * marks, and in its own letter case. A fixed-form statement has lost the blanks outside its
- * character and Hollerith constants. A directive keeps its blanks, and starts after `acc`. */
+ * character and Hollerith constants. A directive starts after `acc`, and in fixed form keeps the
+ * blanks outside its parentheses. */
 typedef struct {
     const char *text;
     LIST(FStretch) stretches;
     uint32_t label; /* 0: none */
     bool is_directive;
     bool is_fixed_form;
+    bool has_escapes; /* a backslash in a character constant starts one */
     /* Indices of the lines that it starts and ends in; semicolons let statements share one. */
     uint32_t first_line, last_line;
 } FText;
