@@ -242,6 +242,14 @@ static void fill_spread(const FTerm *call, const int64_t *extents, FTermList res
     }
 }
 
+static void fill_transposed(const FTerm *call, const int64_t *extents, FTermList results) {
+    for (int64_t column = 0; column < extents[1] && results.count > 0; column++) {
+        for (int64_t row = 0; row < extents[0]; row++)
+            results.items[row + column * extents[0]] =
+                f_element_of(LIST_AT(call->operands, 0), (size_t)(column + row * extents[1]));
+    }
+}
+
 static void fill_unpacked(const FTerm *call, FTermList results) {
     const FTermList vector = LIST_AT(call->operands, 0)->operands;
     size_t used = 0;
@@ -275,10 +283,7 @@ const FTerm *f_fold_rearrangement(const FTerm *call) {
         return NULL;
     switch (call->intrinsic->formula) {
     case F_FORMULA_TRANSPOSE:
-        for (int64_t index = 0; index < (int64_t)results.count; index++)
-            results.items[index] =
-                f_element_of(LIST_AT(call->operands, 0),
-                             (size_t)(index / extents[0] + index % extents[0] * extents[1]));
+        fill_transposed(call, extents, results);
         break;
     case F_FORMULA_RESHAPE:
         fill_reshaped(call, extents, results);

@@ -54,7 +54,7 @@ static FType longest_text(FTermList operands) {
     int64_t longest = 0;
     FOR_EACH (operand, operands) {
         int64_t length = 0;
-        if (!f_integer_value((*operand)->type.length, &length))
+        if (*operand == NULL || !f_integer_value((*operand)->type.length, &length))
             return f_character_type(-1);
         longest = MAX(longest, length);
     }

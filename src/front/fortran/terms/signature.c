@@ -10,7 +10,7 @@ typedef struct {
     const char *name;
     const char *categories;
     bool is_optional, is_unified;
-    int8_t rank;
+    int32_t rank;
 } Formal;
 
 typedef struct {
@@ -25,9 +25,9 @@ static Formal read_formal(const char *word) {
                     .categories = arena_string(marks, strspn(marks, "irclsb")),
                     .is_optional = strchr(word, '?') != NULL,
                     .is_unified = strchr(marks, '=') != NULL,
-                    .rank = (int8_t)(rank == NULL   ? ANY_RANK
-                                     : *rank == '+' ? SOME_RANK
-                                                    : *rank - '0')};
+                    .rank = (rank == NULL   ? ANY_RANK
+                             : *rank == '+' ? SOME_RANK
+                                            : *rank - '0')};
 }
 
 static const Signature *signature_of(const FIntrinsic *intrinsic) {
