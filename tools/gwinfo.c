@@ -49,8 +49,7 @@ static void print_devices(Cards found) {
     printf("A program built here with -acc runs on: %s\n", default_device(found));
 }
 
-static void print_compiler(const char *label, bool is_cplusplus, const char *package) {
-    const char *name = host_compiler(is_cplusplus);
+static void print_compiler(const char *label, const char *name, const char *package) {
     g_autofree char *path = g_find_program_in_path(name);
     StringList query = {0};
     ADD(&query, name, "-dumpfullversion");
@@ -93,8 +92,9 @@ static bool print_report(void) {
     printf("Gangway " GANGWAY_VERSION "\n");
     print_devices(found);
     printf("\nTools\n");
-    print_compiler("C compiler", false, "gcc");
-    print_compiler("C++ compiler", true, "g++");
+    print_compiler("C compiler", host_compiler(false), "gcc");
+    print_compiler("C++ compiler", host_compiler(true), "g++");
+    print_compiler("Fortran", fortran_compiler(), "gfortran");
     const char *runtime = installed_path("lib/libgangway.so");
     print_row("Runtime", g_file_test(runtime, G_FILE_TEST_EXISTS)
                              ? runtime

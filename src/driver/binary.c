@@ -36,9 +36,9 @@ static Elf_Scn *next_section(Elf *elf, Elf_Scn *section, GElf_Shdr *header, cons
     return section;
 }
 
-typedef bool SymbolTest(const char *name, bool is_defined, const char *wanted);
+typedef bool SymbolTest(const char *name, bool is_defined, const void *wanted);
 
-static bool has_symbol(Elf *elf, Elf64_Word table, SymbolTest *test, const char *wanted) {
+static bool has_symbol(Elf *elf, Elf64_Word table, SymbolTest *test, const void *wanted) {
     GElf_Shdr header;
     const char *name = NULL;
     for (Elf_Scn *section = NULL; (section = next_section(elf, section, &header, &name)) != NULL;) {
@@ -53,13 +53,13 @@ static bool has_symbol(Elf *elf, Elf64_Word table, SymbolTest *test, const char 
     return false;
 }
 
-static bool is_runtime_call(const char *name, bool is_defined, const char *wanted) {
+static bool is_runtime_call(const char *name, bool is_defined, const void *wanted) {
     (void)wanted;
     return !is_defined &&
            (after_prefix(name, "gangway_") != NULL || after_prefix(name, "acc_") != NULL);
 }
 
-static bool is_definition(const char *name, bool is_defined, const char *wanted) {
+static bool is_definition(const char *name, bool is_defined, const void *wanted) {
     return is_defined && strcmp(name, wanted) == 0;
 }
 
@@ -104,6 +104,28 @@ bool may_call_runtime(const char *path) {
     Elf_Cmd next = elf_kind(binary.elf) == ELF_K_AR ? ELF_C_READ_MMAP : ELF_C_NULL;
     for (Elf *member = NULL; !found && (member = elf_begin(binary.descriptor, next, binary.elf));) {
         found = calls_runtime(member);
+        next = elf_next(member);
+        elf_end(member);
+    }
+    close_binary(binary);
+    return found;
+}
+
+static bool is_needed(const char *name, bool is_defined, const void *wanted) {
+    const StringList *prefixes = wanted;
+    FOR_EACH (prefix, *prefixes) {
+        if (!is_defined && after_prefix(name, *prefix) != NULL)
+            return true;
+    }
+    return false;
+}
+
+bool needs_symbol(const char *path, StringList prefixes) {
+    Binary binary = open_binary(path);
+    bool found = has_symbol(binary.elf, SHT_SYMTAB, is_needed, &prefixes);
+    Elf_Cmd next = elf_kind(binary.elf) == ELF_K_AR ? ELF_C_READ_MMAP : ELF_C_NULL;
+    for (Elf *member = NULL; !found && (member = elf_begin(binary.descriptor, next, binary.elf));) {
+        found = has_symbol(member, SHT_SYMTAB, is_needed, &prefixes);
         next = elf_next(member);
         elf_end(member);
     }

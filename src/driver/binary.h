@@ -9,6 +9,9 @@
  * members, an object in gcc's intermediate form, or assembly. */
 bool may_call_runtime(const char *path);
 
+/* Whether an object, or a member of an archive, needs a symbol that starts with one of these. */
+bool needs_symbol(const char *path, StringList prefixes);
+
 bool is_shared_library(const char *path);
 bool exports_symbol(const char *library, const char *symbol);
 

@@ -1,9 +1,9 @@
 /* The first half of a compilation: preprocess once, and if there are directives, run the front end
- * and the passes. A file with none is the host compiler's alone. */
+ * and the passes. A file with none is the host compiler's alone. fortran.c has Fortran's way. */
 #include "driver/compile.h"
 
+#include "driver/fortran.h"
 #include "driver/parts.h"
-#include "driver/process.h"
 #include "front/c/front.h"
 
 #include <glib.h>
@@ -19,18 +19,35 @@ typedef struct {
 } Source;
 
 bool is_source(const Argument *argument) {
-    return argument->role == ROLE_INPUT &&
-           (argument->language == LANGUAGE_C || argument->language == LANGUAGE_CPLUSPLUS);
+    return argument->role == ROLE_INPUT && argument->language < LANGUAGE_HEADER;
 }
 
 StringList user_command(const Compilation *compilation, Roles roles) {
-    StringList command = host_command(compilation->options);
+    /* gcc and g++ take both of their languages, and the name that was called decides for .h. */
+    Language language = compilation->options->language;
+    if (language == LANGUAGE_FORTRAN || compilation->input->language == LANGUAGE_FORTRAN)
+        language = compilation->input->language;
+    StringList command = host_command(compilation->options, language);
     add_list(&command, words_with(compilation->options, roles));
     return command;
 }
 
+/* -E or -M as the line has it, with its -o. */
+static void add_text_output(StringList *command, const Options *options) {
+    FOR_EACH (argument, options->arguments) {
+        bool names_language = after_prefix(argument->text, "-x") != NULL ||
+                              after_prefix(argument->text, "--language") != NULL;
+        if (argument->role == ROLE_WHOLE_LINE && !names_language)
+            ADD(command, argument->text, argument->value);
+    }
+}
+
 void add_output(StringList *command, const Compilation *compilation, const char *output) {
     const Options *options = compilation->options;
+    if (options->mode == MODE_PREPROCESS) {
+        add_text_output(command, options);
+        return;
+    }
     if (options->mode == MODE_SYNTAX) {
         ADD(command, "-fsyntax-only");
         return;
@@ -40,17 +57,25 @@ void add_output(StringList *command, const Compilation *compilation, const char 
         ADD(command, "-dumpdir", "", "-dumpbase", compilation->side_name);
 }
 
-/* The user's own options, and the names that gcc would have chosen from the user's line. */
-static void add_dependency_options(StringList *command, const Compilation *compilation) {
+const char *dependency_file(const Compilation *compilation) {
+    const Options *options = compilation->options;
+    if (!has_option(options, "-MD") && !has_option(options, "-MMD"))
+        return NULL;
+    StringList named = option_values(options, "-MF");
+    if (named.count > 0)
+        return named.items[named.count - 1];
+    return arena_format("%s.d", options->output != NULL ? without_suffix(options->output)
+                                                        : compilation->side_name);
+}
+
+void add_dependency_options(StringList *command, const Compilation *compilation) {
     const Options *options = compilation->options;
     add_list(command, words_with(options, ROLE_DEPENDENCY));
-    if (!has_option(options, "-MD") && !has_option(options, "-MMD"))
+    const char *file = dependency_file(compilation);
+    if (file == NULL)
         return;
-    if (find_option(options, "-MF") == NULL) {
-        const char *stem =
-            options->output != NULL ? without_suffix(options->output) : compilation->side_name;
-        ADD(command, "-MF", arena_format("%s.d", stem));
-    }
+    if (find_option(options, "-MF") == NULL)
+        ADD(command, "-MF", file);
     if (find_option(options, "-MT") == NULL && find_option(options, "-MQ") == NULL) {
         const char *stem = without_suffix(base_name(compilation->input->text));
         ADD(command, "-MQ", options->output != NULL ? options->output : arena_format("%s.o", stem));
@@ -119,15 +144,16 @@ static Job start_checking(const Source *source, const char *messages) {
     return start_on_original(source, command, messages);
 }
 
-static const char *unit_id(const Source *source) {
-    const Compilation *compilation = &source->compilation;
-    StringList words = words_with(compilation->options, ROLE_LANGUAGE | ROLE_CODE);
+IrUnit *new_unit(const Compilation *compilation, Bytes text) {
+    StringList words = words_with(compilation->options, ROLE_LANGUAGE | ROLE_FORTRAN | ROLE_CODE);
     ADD(&words, compilation->input->text, arena_format("%u", compilation->targets));
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     FOR_EACH (word, words)
         g_checksum_update(checksum, (const guchar *)*word, (gssize)strlen(*word) + 1);
-    g_checksum_update(checksum, source->text.bytes, (gssize)source->text.size);
-    return arena_string(g_checksum_get_string(checksum), UNIT_ID_LENGTH);
+    g_checksum_update(checksum, text.bytes, (gssize)text.size);
+    return ir_new_unit(arena_string(g_checksum_get_string(checksum), UNIT_ID_LENGTH),
+                       compilation->saved_input != NULL ? "<stdin>" : compilation->input->text,
+                       compilation->targets);
 }
 
 static bool translate(const void *context) {
@@ -146,8 +172,7 @@ static bool translate(const void *context) {
         .scratch_directory = scratch_directory(),
     };
     size_t errors = error_count();
-    const char *path = compilation->saved_input != NULL ? "<stdin>" : compilation->input->text;
-    IrUnit *unit = ir_new_unit(unit_id(source), path, compilation->targets);
+    IrUnit *unit = new_unit(compilation, source->text);
     const CFront *front = read_c_unit(unit, source->text.bytes, source->text.size, &front_options);
     bool is_translated = run_passes(unit, &options->passes) && error_count() == errors;
     bool is_valid = finish_job(check);
@@ -159,7 +184,7 @@ static bool translate(const void *context) {
         return true;
     Bytes host_text = {0};
     host_text.bytes = print_c_host_text(front, &host_text.size);
-    return error_count() == errors && build_parts(compilation, unit, host_text);
+    return error_count() == errors && build_parts(compilation, unit, host_text, "");
 }
 
 static bool save_standard_input(Compilation *compilation) {
@@ -172,11 +197,16 @@ bool compile_file(const Compilation *compilation) {
     const Options *options = compilation->options;
     const char *path = compilation->input->text;
     Source source = {.compilation = *compilation};
-    if (!options->openacc || !is_source(compilation->input))
+    bool is_fortran = compilation->input->language == LANGUAGE_FORTRAN;
+    bool is_translated =
+        options->openacc && is_source(compilation->input) && options->mode != MODE_PREPROCESS;
+    if (!is_fortran && !is_translated)
         return compile_original(&source, true);
 
     if (strcmp(path, "-") == 0 && !options->is_dry_run && !save_standard_input(&source.compilation))
         return false;
+    if (is_fortran)
+        return compile_fortran(&source.compilation);
     if (!preprocess(&source))
         return false;
     if (uses_bare_restrict(&source)) {

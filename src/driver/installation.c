@@ -31,6 +31,11 @@ const char *host_compiler(bool is_cplusplus) {
     return is_cplusplus ? "g++" : "gcc";
 }
 
+const char *fortran_compiler(void) {
+    const char *chosen = variable("GANGWAY_FC");
+    return chosen != NULL ? chosen : "gfortran";
+}
+
 /* In order. An empty root stands for the dynamic loader's own search. */
 static StringList cuda_roots(void) {
     StringList roots = {0};

@@ -9,6 +9,7 @@
 const char *installed_path(const char *relative);
 
 const char *host_compiler(bool is_cplusplus);
+const char *fortran_compiler(void);
 
 /* The root of a CUDA toolkit with headers, or null. */
 const char *cuda_toolkit(void);

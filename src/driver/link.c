@@ -12,6 +12,7 @@ typedef struct {
     LinkFileList files;
     bool uses_runtime;
     StringList additions;
+    StringList language_libraries;
     const char *messages; /* each link would repeat them, so only the last one's are shown */
     bool is_linked;
     Resolution resolution;
@@ -41,15 +42,37 @@ static void add_arguments(StringList *command, const Options *options) {
             ADD(command, argument->object);
         else if (argument->named_language != NULL)
             ADD(command, "-x", argument->named_language, argument->text, "-x", "none");
-        else if (argument->role != ROLE_WHOLE_LINE)
+        else if (!(argument->role & (ROLE_WHOLE_LINE | ROLE_FORTRAN)))
             ADD(command, argument->text, argument->value);
     }
+}
+
+static bool is_needed(LinkFileList files, const char *prefixes) {
+    FOR_EACH (file, files) {
+        if (needs_symbol(file->path, split_words(prefixes, " ")))
+            return true;
+    }
+    return false;
+}
+
+/* What a program that mixes Fortran with C or C++ needs, and its driver would not add. */
+static StringList language_libraries(const Options *options, LinkFileList files) {
+    StringList words = {0};
+    if (has_option(options, "-nostdlib") || has_option(options, "-nodefaultlibs"))
+        return words;
+    bool is_fortran = options->language == LANGUAGE_FORTRAN;
+    bool calls_fortran = !is_fortran && is_needed(files, "_gfortran_ CFI_");
+    if (calls_fortran)
+        ADD(&words, "-lgfortran", "-lquadmath", "-lm");
+    if ((is_fortran || calls_fortran) && is_needed(files, "_ZSt _ZNS _ZNKS _ZTV _Zn _Zd __gxx_"))
+        ADD(&words, "-lstdc++");
+    return words;
 }
 
 static bool run_linker(const Link *link) {
     const Options *options = link->options;
     bool is_static = links_statically(options);
-    StringList command = host_command(options);
+    StringList command = host_command(options, options->language);
     /* First, so that the runtime's acc_ functions are found before libgomp's. */
     if (link->uses_runtime && !is_static) {
         ADD(&command, "-Wl,--push-state,--no-as-needed", installed_path("lib/libgangway.so"),
@@ -57,6 +80,7 @@ static bool run_linker(const Link *link) {
     }
     add_arguments(&command, options);
     add_list(&command, link->additions);
+    add_list(&command, link->language_libraries);
     if (options->uses_cuda)
         add_cuda_libraries(&command, options);
     if (link->uses_runtime && is_static) {
@@ -104,6 +128,7 @@ static void explain_failed_link(const Link *link) {
                   .output = scratch_path("trial"),
                   .files = link->files,
                   .uses_runtime = true,
+                  .language_libraries = link->language_libraries,
                   .messages = scratch_path("messages")};
     ADD(&trial.additions, "-Wl,--unresolved-symbols=ignore-all,--noinhibit-exec");
     if (find_routines(&trial) && trial.resolution.missing.count > 0)
@@ -147,6 +172,7 @@ bool link_output(const Options *options) {
         return run_linker(&link); /* the final link sees the records that this one passes on */
 
     link.files = find_link_files(options);
+    link.language_libraries = language_libraries(options, link.files);
     link.uses_runtime = options->openacc;
     FOR_EACH (file, link.files)
         link.uses_runtime = link.uses_runtime || may_call_runtime(file->path);

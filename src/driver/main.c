@@ -1,5 +1,5 @@
-/* gwc and gwc++: decides what the command line asks for, and does it step by step. Whatever has
- * nothing to do with OpenACC or with linking is handed to the host compiler whole. */
+/* gwc, gwc++ and gwfortran: decides what the command line asks for, and does it step by step.
+ * Whatever has nothing to do with OpenACC, Fortran or linking goes to the host compiler whole. */
 #include "driver/compile.h"
 #include "driver/images.h"
 #include "driver/link.h"
@@ -7,6 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+/* Links under other compilers' names, such as nvc++ and pgf90, work too. */
+static Language language_of_program(const char *program) {
+    if (strstr(program, "++") != NULL)
+        return LANGUAGE_CPLUSPLUS;
+    return g_regex_match_simple("fortran|f77|f9[05]", program, G_REGEX_RAW, 0) ? LANGUAGE_FORTRAN
+                                                                               : LANGUAGE_C;
+}
 
 static void print_version(const char *program) {
     printf("%s (Gangway) " GANGWAY_VERSION "\nHost compiler: ", program);
@@ -34,6 +42,14 @@ static bool translates(const Options *options) {
     return false;
 }
 
+static bool has_fortran(const Options *options) {
+    FOR_EACH (argument, options->arguments) {
+        if (is_source(argument) && argument->language == LANGUAGE_FORTRAN)
+            return true;
+    }
+    return false;
+}
+
 static bool is_question(const Options *options) {
     return find_option(options, "-print-") != NULL || find_option(options, "--print-") != NULL ||
            find_option(options, "--help=") != NULL || has_option(options, "-dumpversion") ||
@@ -41,10 +57,10 @@ static bool is_question(const Options *options) {
 }
 
 static void hand_over(const Options *options) {
-    StringList command = host_command(options);
+    StringList command = host_command(options, options->language);
     if (options->openacc && options->mode == MODE_PREPROCESS)
         ADD(&command, "-fopenacc"); /* expands the macros in directives */
-    add_list(&command, words_with(options, ~(Roles)0));
+    add_list(&command, words_with(options, ~(Roles)ROLE_FORTRAN));
     become_command(command);
 }
 
@@ -121,7 +137,7 @@ static bool compile_input(const Options *options, Argument *input, IrTargets tar
     else
         compilation.output = arena_format("%s.%s", stem, options->mode == MODE_OBJECT ? "o" : "s");
 
-    bool owns_output = is_source(input) && options->mode != MODE_SYNTAX && !options->is_dry_run;
+    bool owns_output = is_source(input) && options->mode < MODE_SYNTAX && !options->is_dry_run;
     set_unfinished_output(owns_output ? compilation.output : NULL);
     bool succeeded = compile_file(&compilation);
     if (!succeeded && owns_output)
@@ -155,7 +171,7 @@ static bool build(Options *options) {
 
 int main(int count, char **arguments) {
     const char *program = base_name(arguments[0]);
-    Options options = {.is_cplusplus = strstr(program, "++") != NULL};
+    Options options = {.language = language_of_program(program)};
     StringList words = {.items = (const char **)arguments + 1, .count = (size_t)count - 1};
     if (!parse_options(&options, words))
         return EXIT_FAILURE;
@@ -166,13 +182,14 @@ int main(int count, char **arguments) {
     if (options.shows_version) {
         print_version(program);
         StringList command = {0};
-        ADD(&command, host_compiler(options.is_cplusplus), "--version");
+        ADD(&command, compiler_of(options.language), "--version");
         become_command(command);
         return EXIT_FAILURE;
     }
     if (options.is_verbose)
         fprintf(stderr, "Gangway version " GANGWAY_VERSION "\n");
-    if (!is_question(&options) && (links(&options) || translates(&options)))
+    if (!is_question(&options) &&
+        (links(&options) || translates(&options) || has_fortran(&options)))
         return build(&options) ? EXIT_SUCCESS : EXIT_FAILURE;
     hand_over(&options);
     return EXIT_FAILURE;

@@ -52,6 +52,8 @@ HANDLER(hide_remarks, options->shows_remarks = false)
 HANDLER(set_dump, options->passes.dump_after = value)
 HANDLER(set_contraction, options->gpu.no_fma = strcmp(value, "fast") != 0)
 HANDLER(keep_ieee, options->gpu.fast_math = options->gpu.flushes_to_zero = false)
+HANDLER(preprocess_all, options->preprocessing = PREPROCESS_ALL)
+HANDLER(preprocess_none, options->preprocessing = PREPROCESS_NONE)
 HANDLER(show_help, options->shows_help = true)
 HANDLER(show_version, options->shows_version = true)
 HANDLER(be_verbose, options->is_verbose = true)
@@ -71,6 +73,22 @@ static void set_processor(Options *options, const char *value) {
     else if (strcmp(value, "px") == 0)
         value = "x86-64";
     parse_words(options, split_words(arena_format("-march=%s", value), ""));
+}
+
+/* gfortran takes one such folder. An earlier one is still searched. */
+static void set_module_directory(Options *options, const char *value) {
+    if (options->module_directory != NULL) {
+        LIST_APPEND(
+            &options->arguments,
+            (Argument){.role = ROLE_FORTRAN, .text = "-I", .value = options->module_directory});
+    }
+    options->module_directory = value;
+}
+
+static void check_bounds(Options *options, const char *value) {
+    (void)value;
+    if (options->language != LANGUAGE_FORTRAN)
+        parse_words(options, split_words("-fsanitize=bounds", ""));
 }
 
 /* The first entry that fits is taken. */
@@ -104,7 +122,7 @@ static const Option table[] = {
     {"-Mcudalib=", PREFIX, .handle = add_cuda_libraries},
     {"-gopt", EXACT, .means = "-g"},
     {"-traceback", EXACT, .means = "-g1"},
-    {"-Mbounds", EXACT, .means = "-fsanitize=bounds"},
+    {"-Mbounds", EXACT, .handle = check_bounds, .means = "-fcheck=bounds"},
     {"-Minline", EQUALS, .means = "-finline-functions"},
     {"-Mvect", EQUALS, .means = "-ftree-vectorize"},
     {"-Mnovect", EXACT, .means = "-fno-tree-vectorize"},
@@ -116,11 +134,49 @@ static const Option table[] = {
     {"--c++17", EXACT, .means = "-std=gnu++17"},
     {"--c++20", EXACT, .means = "-std=gnu++20"},
 
+    {"-module", NEXT, .handle = set_module_directory, .usage = "-module DIR",
+     .help = "Fortran: write modules to this folder, and search it; also -J"},
+    {"-J", SEPARATE, .handle = set_module_directory},
+    {"-cpp", EXACT, .handle = preprocess_all},
+    {"-nocpp", EXACT, .handle = preprocess_none},
+    {"-Mpreprocess", EXACT, .means = "-cpp", .help = "Fortran: preprocess, whatever the suffix"},
+    {"-Mfree", EXACT, .means = "-ffree-form", .help = "Fortran: free form, whatever the suffix"},
+    {"-Mfreeform", EXACT, .means = "-Mfree"},
+    {"-Mfixed", EXACT, .means = "-ffixed-form", .help = "Fortran: fixed form, likewise"},
+    {"-Mnofree", EXACT, .means = "-Mfixed"},
+    {"-Mnofreeform", EXACT, .means = "-Mfixed"},
+    {"-Mextend", EXACT, .means = "-ffixed-line-length-132",
+     .help = "Fortran: fixed-form lines have 132 columns"},
+    {"-r8", EXACT, .means = "-fdefault-real-8 -fdefault-double-8",
+     .help = "Fortran: default reals have 8 bytes, as double precision has"},
+    {"-r4", EXACT, .means = "-fno-default-real-8"},
+    {"-Mr8", EXACT, .means = "-r8"},
+    {"-i8", EXACT, .means = "-fdefault-integer-8",
+     .help = "Fortran: default integers and logicals have 8 bytes"},
+    {"-i4", EXACT, .means = "-fno-default-integer-8"},
+    {"-Mbyteswapio", EXACT, .means = "-fconvert=swap"},
+    {"-byteswapio", EXACT, .means = "-Mbyteswapio"},
+    {"-Mrecursive", EXACT, .means = "-frecursive"},
+    {"-Mnorecursive", EXACT, .means = "-fno-recursive"},
+    {"-Mbackslash", EXACT, .means = "-fno-backslash"},
+    {"-Mnobackslash", EXACT, .means = "-fbackslash"},
+    {"-Mchkptr", EXACT, .means = "-fcheck=pointer"},
+    {"-Mdclchk", EXACT, .means = "-fimplicit-none"},
+    {"-Mdlines", EXACT, .means = "-fd-lines-as-code"},
+    {"-Msave", EXACT, .means = "-fno-automatic"},
+    {"-Mcray=pointer", EXACT, .means = "-fcray-pointer"},
+    {"-Mstack_arrays", EXACT, .means = "-fstack-arrays"},
+    {"-Mnostack_arrays", EXACT, .means = "-fno-stack-arrays"},
+
     /* These ask for what is always so, or for hints that change no result. */
     {"-Minform=", PREFIX, .means = ""},
     {"-Msafeptr", EQUALS, .means = ""},
     {"-Mlarge_arrays", EXACT, .means = ""},
-    {"-Mpreprocess", EXACT, .means = ""},
+    {"-Mipa", EQUALS, .means = ""},
+    {"-Mlist", EXACT, .means = ""},
+    {"-Mchkstk", EXACT, .means = ""},
+    {"-Mcache_align", EXACT, .means = ""},
+    {"-Mallocatable=03", EXACT, .means = ""},
     {"-Mprof=ccff", EXACT, .means = ""},
     {"-Knoieee", EXACT, .means = ""},
     {"-Ktrap=none", EXACT, .means = ""},
@@ -131,9 +187,6 @@ static const Option table[] = {
     {"-Ktrap=", PREFIX, .refusal = "trapping floating-point exceptions"},
     {"-Minstrument", EQUALS, .refusal = "profiling by function"},
     {"-Mprof", EQUALS, .refusal = "profiling by function"},
-    {"-r8", EXACT, .refusal = "Fortran"},
-    {"-i8", EXACT, .refusal = "Fortran"},
-    {"-module", NEXT, .refusal = "Fortran"},
 
     {"--gangway-dump=", PREFIX, .handle = set_dump, .usage = "--gangway-dump=PASS",
      .help = "print the IR after a pass, after 'front', or after 'all'"},
@@ -177,6 +230,17 @@ static const GccOptions gcc_options[] = {
      "-D -U -I -A -include -imacros -isystem -iquote -idirafter -iprefix -iwithprefixbefore "
      "-iwithprefix -isysroot -imultilib -specs"},
     {ROLE_LANGUAGE, NEXT, "-Xpreprocessor --include --define-macro --include-directory"},
+    {ROLE_FORTRAN, NEXT, "-fintrinsic-modules-path"},
+    {ROLE_FORTRAN, EXACT, "-std=gnu -std=legacy -ff2c -frecursive -fno-recursive"},
+    {ROLE_FORTRAN, PREFIX,
+     "-std=f -ffree-form -ffree-line-length- -ffixed-form -ffixed-line-length- -fdefault-real- "
+     "-fdefault-double- -fdefault-integer- -fno-default-real- -fno-default-double- "
+     "-fno-default-integer- -freal- -finteger- -fconvert= -fcheck= -fbacktrace -fno-backtrace "
+     "-fbackslash -fno-backslash -fimplicit-none -fd-lines- -fdec -fdollar-ok -fcray-pointer "
+     "-fallow-argument-mismatch -fallow-invalid-boz -fall-intrinsics -finit- -ffpe- -fcoarray= "
+     "-fno-automatic -fstack-arrays -fno-stack-arrays -fmax-stack-var-size= -fno-range-check "
+     "-funderscoring -fno-underscoring -fsecond-underscore -fno-second-underscore -fpack-derived "
+     "-frecord-marker= -fno-protect-parens -fno-realloc-lhs -fintrinsic-modules-path="},
     {ROLE_LINK, EXACT, "-shared -static -static-pie -rdynamic -s -r -pie -no-pie -nostdlib"},
     {ROLE_LINK, PREFIX, "-Wl, -static-lib -fuse-ld= --entry="},
     {ROLE_LINK, SEPARATE, "-l -L -T -u -z"},
@@ -235,9 +299,10 @@ static const FileKind file_kinds[] = {
     {".c .i c cpp-output", LANGUAGE_C, NULL},
     {".cpp .cc .cxx .cp .c++ .C .CPP .ii c++ c++-cpp-output", LANGUAGE_CPLUSPLUS, NULL},
     {".h .hh .hpp .hxx .hp .h++ .H .HPP .tcc c-header c++-header", LANGUAGE_HEADER, NULL},
-    {".f .for .ftn .fpp .f90 .f95 .f03 .f08 .F .FOR .FTN .FPP .F90 .F95 .F03 .F08 .cuf .CUF f77 "
+    {".f .for .ftn .fpp .f90 .f95 .f03 .f08 .F .FOR .FTN .FPP .F90 .F95 .F03 .F08 f77 "
      "f77-cpp-input f95 f95-cpp-input",
-     LANGUAGE_OTHER, "Fortran"},
+     LANGUAGE_FORTRAN, NULL},
+    {".cuf .CUF", LANGUAGE_OTHER, "CUDA Fortran"},
     {".cu cu cuda", LANGUAGE_OTHER, "CUDA source"},
 };
 
@@ -254,7 +319,8 @@ static void add_input(Options *options, const char *path) {
         if (file_kinds[index].refusal != NULL)
             report_error(NO_POSITION, "%s: %s is not supported", path, file_kinds[index].refusal);
     }
-    if (options->is_cplusplus && input.language == LANGUAGE_C && input.named_language == NULL)
+    if (options->language == LANGUAGE_CPLUSPLUS && input.language == LANGUAGE_C &&
+        input.named_language == NULL)
         input.language = LANGUAGE_CPLUSPLUS;
     LIST_APPEND(&options->arguments, input);
 }
@@ -311,7 +377,7 @@ bool parse_options(Options *options, StringList words) {
 
 void print_help(const char *program) {
     printf("Usage: %s [options] file...\n\n"
-           "Compiles C and C++ with OpenACC. Takes gcc's options, and these:\n\n",
+           "Compiles C, C++ and Fortran with OpenACC. Takes gcc's options, and these:\n\n",
            program);
     for (size_t index = 0; index < COUNT_OF(table); index++) {
         const Option *option = &table[index];
@@ -350,14 +416,28 @@ bool has_option(const Options *options, const char *text) {
     return false;
 }
 
+StringList option_values(const Options *options, const char *name) {
+    StringList values = {0};
+    FOR_EACH (argument, options->arguments) {
+        const char *rest = argument->role != ROLE_INPUT ? after_prefix(argument->text, name) : NULL;
+        if (rest != NULL)
+            ADD(&values, argument->value != NULL ? argument->value : rest + (*rest == '='));
+    }
+    return values;
+}
+
 size_t count_inputs(const Options *options) {
     return words_with(options, ROLE_INPUT).count;
 }
 
-StringList host_command(const Options *options) {
+const char *compiler_of(Language language) {
+    return language == LANGUAGE_FORTRAN ? fortran_compiler()
+                                        : host_compiler(language == LANGUAGE_CPLUSPLUS);
+}
+
+StringList host_command(const Options *options, Language language) {
     StringList command = {0};
-    ADD(&command, host_compiler(options->is_cplusplus), "-D__GANGWAY__", "-isystem",
-        installed_path("include"));
+    ADD(&command, compiler_of(language), "-D__GANGWAY__", "-isystem", installed_path("include"));
     if (options->openacc)
         ADD(&command, "-U_OPENACC", "-D_OPENACC=" OPENACC_VERSION);
     if (options->uses_cuda && cuda_toolkit() != NULL)

@@ -18,10 +18,20 @@ typedef enum {
     ROLE_LINK = 32,
     ROLE_INPUT = 64,
     ROLE_WHOLE_LINE = 128, /* only for a gcc that is handed the whole line: -c, -o, -x, -P */
+    ROLE_FORTRAN = 256,    /* as ROLE_LANGUAGE, for Fortran files alone */
 } Role;
 typedef uint32_t Roles; /* a set of Role */
 
-typedef enum { LANGUAGE_C, LANGUAGE_CPLUSPLUS, LANGUAGE_HEADER, LANGUAGE_OTHER } Language;
+typedef enum {
+    LANGUAGE_C,
+    LANGUAGE_CPLUSPLUS,
+    LANGUAGE_FORTRAN,
+    LANGUAGE_HEADER,
+    LANGUAGE_OTHER,
+} Language;
+
+/* Whether Fortran files are preprocessed. */
+typedef enum { PREPROCESS_BY_NAME, PREPROCESS_ALL, PREPROCESS_NONE } Preprocessing;
 
 typedef struct {
     Role role;
@@ -42,11 +52,13 @@ typedef struct {
 } GpuOptions;
 
 typedef struct {
-    bool is_cplusplus; /* called as gwc++ */
+    Language language; /* of the name that the driver was called by */
     Mode mode;
     const char *output;
     LIST(Argument) arguments;
     const char *named_language;
+    Preprocessing preprocessing;
+    const char *module_directory; /* where Fortran's modules are written; null: here */
 
     bool openacc;
     IrTargets named_targets;
@@ -72,9 +84,14 @@ StringList words_with(const Options *options, Roles roles);
 const char *find_option(const Options *options, const char *prefix);
 bool has_option(const Options *options, const char *text);
 
+/* The values of an option that takes one in the same word or the next, in order. */
+StringList option_values(const Options *options, const char *name);
+
 size_t count_inputs(const Options *options);
 
-/* The host compiler for the user's files, with Gangway's macros and headers. */
-StringList host_command(const Options *options);
+const char *compiler_of(Language language);
+
+/* The host compiler for the user's files of a language, with Gangway's macros and headers. */
+StringList host_command(const Options *options, Language language);
 
 #endif

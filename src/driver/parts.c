@@ -9,6 +9,7 @@
 
 #include "back/back.h"
 #include "driver/assembly.h"
+#include "driver/fortran_options.h"
 #include "driver/images.h"
 #include "driver/linkable.h"
 #include "driver/processor.h"
@@ -19,6 +20,7 @@ typedef struct {
     const Compilation *compilation;
     const IrUnit *unit; /* null when the commands are only shown */
     CodeKinds kinds;
+    const char *companion;
     const char *gpu_text;
     Linkable *linkable;
     const char *device_assembly;
@@ -57,13 +59,24 @@ static void start(Parts *parts, StringList command) {
     }
 }
 
+static StringList host_part_command(Parts *parts, Bytes text) {
+    const Compilation *compilation = parts->compilation;
+    if (compilation->input->language == LANGUAGE_FORTRAN) {
+        const char *name = is_fixed_form(compilation) ? "host.f" : "host.f90";
+        return fortran_host_command(compilation, save_text(parts, name, text.bytes, text.size));
+    }
+    bool is_cplusplus = compilation->input->language == LANGUAGE_CPLUSPLUS;
+    StringList command = user_command(compilation, ROLE_LANGUAGE | ROLE_CODE | ROLE_SIDE_OUTPUT);
+    ADD(&command, "-w", "-x", is_cplusplus ? "c++-cpp-output" : "cpp-output",
+        save_text(parts, is_cplusplus ? "host.ii" : "host.i", text.bytes, text.size));
+    return command;
+}
+
 /* Without -flto: a relocatable link cannot mix intermediate code with machine code. */
 static void start_host_part(Parts *parts, Bytes text) {
     const Compilation *compilation = parts->compilation;
-    bool is_cplusplus = compilation->input->language == LANGUAGE_CPLUSPLUS;
-    StringList command = user_command(compilation, ROLE_LANGUAGE | ROLE_CODE | ROLE_SIDE_OUTPUT);
-    ADD(&command, "-w", "-fno-lto", "-x", is_cplusplus ? "c++-cpp-output" : "cpp-output",
-        save_text(parts, is_cplusplus ? "host.ii" : "host.i", text.bytes, text.size));
+    StringList command = host_part_command(parts, text);
+    ADD(&command, "-fno-lto");
     add_output(&command, compilation, new_file(parts, "host"));
     start(parts, command);
 }
@@ -113,7 +126,9 @@ static void start_cpu_parts(Parts *parts) {
                         save_text(parts, "tuned.c", kernels, strlen(kernels)));
     }
     const char *text =
-        unit != NULL ? arena_format("%s%s", kernels, print_launch_text(unit, tuned_for)) : "";
+        unit != NULL
+            ? arena_format("%s%s%s", kernels, print_launch_text(unit, tuned_for), parts->companion)
+            : "";
     StringList command = generated_command(parts, true);
     ADD(&command, is_multicore && tuned_for == NULL ? "-O3" : "-O2");
     start_generated(parts, command, "cpu", save_text(parts, "cpu.c", text, strlen(text)));
@@ -218,8 +233,9 @@ static CodeKinds device_kinds(IrTargets targets) {
            (targets & IR_TARGET_EMULATED ? CODE_EMULATED : 0U);
 }
 
-bool build_parts(const Compilation *compilation, const IrUnit *unit, Bytes host_text) {
-    Parts parts = {.compilation = compilation, .unit = unit};
+bool build_parts(const Compilation *compilation, const IrUnit *unit, Bytes host_text,
+                 const char *companion) {
+    Parts parts = {.compilation = compilation, .unit = unit, .companion = companion};
     if (has_device_code(unit)) {
         parts.kinds = device_kinds(unit->targets) | (has_cpu_code(unit) ? CODE_CPU : 0U);
         parts.linkable = describe_unit(unit, parts.kinds);

@@ -3,9 +3,10 @@
 #define GANGWAY_DRIVER_PARTS_H
 
 #include "driver/compile.h"
-#include "driver/process.h"
 
-bool build_parts(const Compilation *compilation, const IrUnit *unit, Bytes host_text);
+/* `companion` is C that goes after the launch text. */
+bool build_parts(const Compilation *compilation, const IrUnit *unit, Bytes host_text,
+                 const char *companion);
 
 /* For -###: shows the commands for a unit that has every part that its targets allow. */
 bool show_parts(const Compilation *compilation);

@@ -9,3 +9,10 @@ for step in laplace laplace_kernels; do
     has 'Generating implicit reduction(max:change)' remarks
     says "$published" "./$step"
 done
+
+for step in laplace laplace_kernels; do
+    gwfortran -acc -Minfo=accel "$TESTS/../examples/laplace/$step.f90" -o "$step" 2>remarks
+    has 'Generating implicit reduction(max:change)' remarks
+    says "$published" "./$step"
+done
+is_quiet gwfortran -Wall -c "$TESTS/../examples/laplace/laplace_serial.f90"

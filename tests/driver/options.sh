@@ -14,7 +14,7 @@ for option in -gpu=managed -gpu=mem:unified -gpu=deepcopy -acc=check -stdpar -mp
 done
 refuses "unknown value 'gpus'" gwc -acc=gpus -c sum.c
 refuses "unknown value 'cc'" gwc -acc -gpu=cc -c sum.c
-refuses 'Fortran is not supported' gwc -acc solver.f90
+refuses 'CUDA Fortran is not supported' gwc -acc solver.cuf
 refuses "missing argument to '-o'" gwc -acc sum.c -o
 refuses 'same as output' gwc -acc=host sum.c -o sum.c
 refuses 'multiple files' gwc -acc=host -c sum.c next.c -o both.o
