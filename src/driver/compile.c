@@ -144,6 +144,10 @@ static Job start_checking(const Source *source, const char *messages) {
     return start_on_original(source, command, messages);
 }
 
+const char *unit_path(const Compilation *compilation) {
+    return compilation->saved_input != NULL ? "<stdin>" : compilation->input->text;
+}
+
 IrUnit *new_unit(const Compilation *compilation, Bytes text) {
     StringList words = words_with(compilation->options, ROLE_LANGUAGE | ROLE_FORTRAN | ROLE_CODE);
     ADD(&words, compilation->input->text, arena_format("%u", compilation->targets));
@@ -152,8 +156,7 @@ IrUnit *new_unit(const Compilation *compilation, Bytes text) {
         g_checksum_update(checksum, (const guchar *)*word, (gssize)strlen(*word) + 1);
     g_checksum_update(checksum, text.bytes, (gssize)text.size);
     return ir_new_unit(arena_string(g_checksum_get_string(checksum), UNIT_ID_LENGTH),
-                       compilation->saved_input != NULL ? "<stdin>" : compilation->input->text,
-                       compilation->targets);
+                       unit_path(compilation), compilation->targets);
 }
 
 static bool translate(const void *context) {

@@ -29,6 +29,9 @@ void add_dependency_options(StringList *command, const Compilation *compilation)
 /* Where that rule goes; null if none is asked for. */
 const char *dependency_file(const Compilation *compilation);
 
+/* What messages call the file. */
+const char *unit_path(const Compilation *compilation);
+
 /* Names the unit by its path, its options and these bytes, which hold all of its source. */
 IrUnit *new_unit(const Compilation *compilation, Bytes text);
 

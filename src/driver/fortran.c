@@ -78,10 +78,7 @@ static Bytes read_source(const Compilation *compilation, const char *messages) {
 }
 
 /* Two files may have one name and one text, and differ in what their include lines bring. */
-static IrUnit *new_fortran_unit(const Compilation *compilation, Bytes text,
-                                const FOptions *options) {
-    const char *path = compilation->saved_input != NULL ? "<stdin>" : compilation->input->text;
-    const FSource *source = f_read_source(path, text.bytes, text.size, options);
+static IrUnit *new_fortran_unit(const Compilation *compilation, const FSource *source) {
     g_autoptr(GString) whole = g_string_new("");
     FOR_EACH (line, source->lines)
         g_string_append_c(g_string_append_len(whole, line->text, line->length), '\n');
@@ -127,6 +124,15 @@ static bool compile_rewritten(const Compilation *compilation, IrUnit *unit, cons
     return succeeded && write_dependencies(compilation);
 }
 
+/* A missing include file is left for gfortran to report. Should gfortran find it after all, the
+ * directives have been passed over. */
+static bool is_whole(const FSource *source, const IrUnit *unit) {
+    if (source->is_incomplete)
+        report_error(NO_POSITION, "%s: an include file was not found; name its folder with -I",
+                     unit->path);
+    return !source->is_incomplete;
+}
+
 static bool translate(const void *context) {
     const Compilation *compilation = context;
     const Options *options = compilation->options;
@@ -136,7 +142,9 @@ static bool translate(const void *context) {
         return false;
     size_t errors = error_count();
     const FOptions *front_options = fortran_front_options(compilation);
-    IrUnit *unit = new_fortran_unit(compilation, text, front_options);
+    const FSource *source =
+        f_read_source(unit_path(compilation), text.bytes, text.size, front_options);
+    IrUnit *unit = new_fortran_unit(compilation, source);
     const FFront *front = read_fortran_unit(unit, text.bytes, text.size, front_options);
     ModuleFileList modules =
         note_module_files(fortran_module_outputs(front), options->module_directory);
@@ -147,7 +155,7 @@ static bool translate(const void *context) {
     } else {
         succeeded = error_count() == errors && compile_original(compilation);
     }
-    if (succeeded && complete_module_files(modules))
+    if (succeeded && is_whole(source, unit) && complete_module_files(modules))
         return true;
     discard_module_files(modules);
     return false;
