@@ -63,7 +63,7 @@ struct FLowering {
     IrStatement *block;   /* where statements go */
     GHashTable *bindings; /* from a symbol to its storage, for all but what the host side has */
     FJumps *jumps;
-    bool has_failed; /* a statement was refused; the others go on, to report their errors */
+    bool has_failed;     /* a statement was refused; the others go on, to report their errors */
     uint32_t loop_depth; /* the loops round the current block */
     FHolding holding;
 
@@ -112,9 +112,6 @@ const IrExpression *f_loaded_form(FType type, const IrExpression *place); /* and
  */
 FStorage f_materialize(FLowering *lowering, const FTerm *term, bool *is_copy);
 
-/* The same for an associate name: it stays where it is, whatever is assigned afterwards. */
-FStorage f_selector_storage(FLowering *lowering, const FTerm *term);
-
 /* An undefined, contiguous temporary with these extents and lower bounds of 1. */
 FStorage f_temporary(FLowering *lowering, FType type, uint8_t rank,
                      const IrExpression *const *extents, const IrExpression *length);
@@ -144,6 +141,10 @@ FStorage f_lower_call(FLowering *lowering, const FTerm *call);
 /* One element's worth of an elemental call, on the storage of scalar arguments (null: absent). */
 FStorage f_call_on_elements(FLowering *lowering, const FTerm *call,
                             const FStorage *const *arguments);
+
+/* The storage of a local or dummy of a routine, block or expanded procedure, which is made on first
+ * use; null for any other symbol. */
+const FStorage *f_frame_storage(FLowering *lowering, FSymbol *symbol);
 
 /* Makes device code of a procedure that has a routine directive, for other files to call. */
 void f_export_routine(FShared *shared, FUnit *procedure);
