@@ -1,6 +1,7 @@
 /* The atomic construct (OpenACC 3.3, section 2.12). Any update that reads its place is accepted,
  * whatever else it computes. */
 #include "front/c/lower.h"
+#include "front/directive/atomic_step.h"
 
 typedef struct {
     const IrExpression *place, *old;
@@ -9,23 +10,6 @@ typedef struct {
 static const IrExpression *use_old_value(const IrExpression *expression, void *context) {
     const Replacement *replacement = context;
     return ir_equal(expression, replacement->place) ? replacement->old : expression;
-}
-
-/* Evaluates beforehand all that does not depend on the old value. */
-static const IrExpression *with_operands_kept(Lowering *lowering, const IrExpression *value,
-                                              const IrVariable *old) {
-    if (!ir_mentions(value, old))
-        return keep(lowering, value);
-    const bool is_conditional =
-        value->kind == IR_SELECT ||
-        (value->kind == IR_BINARY && (value->operation == IR_AND || value->operation == IR_OR));
-    if (ir_is_place(value) || value->kind == IR_ADDRESS || is_conditional)
-        return value;
-    IrExpression *copy = arena_copy(value, sizeof *value);
-    copy->operands = (IrExpressionList){0};
-    FOR_EACH (operand, value->operands)
-        LIST_APPEND(&copy->operands, with_operands_kept(lowering, *operand, old));
-    return copy;
 }
 
 static const IrExpression *unconverted(const IrExpression *value) {
@@ -47,20 +31,15 @@ static _Noreturn void refuse_form(Lowering *lowering, CXCursor statement, const 
            forms);
 }
 
-static IrAtomic *emit_atomic(Lowering *lowering, const IrExpression *place, bool reads,
-                             const IrExpression *value, CXCursor statement) {
+static IrAtomic emit_atomic(Lowering *lowering, const IrExpression *place, bool reads,
+                            const IrExpression *value, CXCursor statement) {
     if (ir_type_is_aggregate(place->type))
         refuse(lowering, statement, "'atomic' applies only to scalars");
-    IrStatement *step = ir_statement(IR_ATOMIC, here(lowering, statement));
-    IrAtomic *atomic = &step->atomic;
-    atomic->place = place;
-    atomic->old = reads ? ir_temporary(lowering->block, "old", place->type) : NULL;
+    IrVariable *old = reads ? ir_temporary(lowering->block, "old", place->type) : NULL;
     if (value != NULL && reads)
-        value = ir_rewrite(value, use_old_value, &(Replacement){place, ir_use(atomic->old)});
-    if (value != NULL)
-        atomic->value = with_operands_kept(lowering, value, atomic->old);
-    emit(lowering, step);
-    return atomic;
+        value = ir_rewrite(value, use_old_value, &(Replacement){place, ir_use(old)});
+    return append_atomic_step(lowering->block, (IrAtomic){place, old, value},
+                              here(lowering, statement));
 }
 
 static void emit_capture(Lowering *lowering, const IrExpression *place, const IrExpression *value,
@@ -83,8 +62,8 @@ static void lower_read(Lowering *lowering, CXCursor statement) {
     }
     if (!ir_is_place(source))
         refuse_form(lowering, statement, "read", "'v = x'");
-    const IrAtomic *atomic = emit_atomic(lowering, source, true, NULL, statement);
-    emit_capture(lowering, read.place, converted_like(read.value, ir_use(atomic->old)), statement);
+    const IrAtomic atomic = emit_atomic(lowering, source, true, NULL, statement);
+    emit_capture(lowering, read.place, converted_like(read.value, ir_use(atomic.old)), statement);
 }
 
 static void lower_write(Lowering *lowering, CXCursor statement) {
@@ -99,8 +78,8 @@ static void lower_plain_update(Lowering *lowering, CXCursor statement) {
     if (!is_update(statement))
         refuse_form(lowering, statement, "update", forms);
     const Update update = lower_update(lowering, statement);
-    const IrAtomic *atomic = emit_atomic(lowering, update.place, true, update.value, statement);
-    if (is_assignment(statement) && !ir_mentions(atomic->value, atomic->old))
+    const IrAtomic atomic = emit_atomic(lowering, update.place, true, update.value, statement);
+    if (is_assignment(statement) && !ir_mentions(atomic.value, atomic.old))
         refuse_form(lowering, statement, "update", forms);
 }
 
@@ -114,10 +93,10 @@ static bool lower_capturing_pair(Lowering *lowering, CXCursor first, CXCursor se
     if (!takes_old && !(is_assignment(second) && ir_equal(unconverted(later.value), earlier.place)))
         return false;
     const Update *update = takes_old ? &later : &earlier;
-    const IrAtomic *atomic = emit_atomic(lowering, update->place, true, update->value, first);
+    const IrAtomic atomic = emit_atomic(lowering, update->place, true, update->value, first);
     const Update *capture = takes_old ? &earlier : &later;
     emit_capture(lowering, capture->place,
-                 converted_like(capture->value, takes_old ? ir_use(atomic->old) : atomic->value),
+                 converted_like(capture->value, takes_old ? ir_use(atomic.old) : atomic.value),
                  first);
     return true;
 }
@@ -132,9 +111,8 @@ static void lower_capture(Lowering *lowering, CXCursor statement) {
                     "'v = x++', 'v = x += expression' or '{ v = x; x += expression; }'");
     const Update update = lower_update(lowering, strip(parts.items[1]));
     const IrExpression *place = lower_place(lowering, parts.items[0]);
-    const IrAtomic *atomic = emit_atomic(lowering, update.place, true, update.value, statement);
-    emit_capture(lowering, place, update.yields_old ? ir_use(atomic->old) : atomic->value,
-                 statement);
+    const IrAtomic atomic = emit_atomic(lowering, update.place, true, update.value, statement);
+    emit_capture(lowering, place, update.yields_old ? ir_use(atomic.old) : atomic.value, statement);
 }
 
 /* An atomic step is also right where the `if` clause asks for none. */

@@ -1,0 +1,147 @@
+/* do concurrent: a collapsed nest of independent loops, with the first index innermost. */
+#include "analysis/effects.h"
+#include "front/fortran/lower/flow.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+
+static FStorage local_like(FLowering *lowering, const FSymbol *symbol, const FStorage *outer) {
+    if (symbol->shape.rank == 0 && symbol->type.category != F_CHARACTER) {
+        FSymbol *twin = arena_copy(symbol, sizeof *symbol);
+        twin->attributes &= F_POINTER | F_TARGET;
+        twin->value = NULL;
+        return *f_declare_local(lowering, twin);
+    }
+    const IrExpression *extents[F_RANK_LIMIT] = {0};
+    for (uint8_t axis = 0; axis < outer->rank; axis++)
+        extents[axis] = outer->axes[axis].extent;
+    FStorage local = f_temporary(lowering, outer->type, outer->rank, extents, outer->length);
+    IrDimension *axes = arena_allocate((outer->rank + 1U) * sizeof *axes);
+    for (uint8_t axis = 0; axis < outer->rank; axis++)
+        axes[axis] = (IrDimension){outer->axes[axis].lower, extents[axis], local.axes[axis].stride};
+    local.axes = axes;
+    return local;
+}
+
+static void localize(FLowering *lowering, const FSyntax *name, bool is_initialized) {
+    FSymbol *symbol = f_variable(lowering->scope, name->text, name->position);
+    if ((symbol->attributes & F_POINTER) != 0 && (is_initialized || symbol->shape.rank > 0))
+        f_refuse(name->position, "in device code, declare the pointer '%s' in a block instead",
+                 symbol->name);
+    const bool needs_outer =
+        is_initialized || symbol->shape.rank > 0 || symbol->type.category == F_CHARACTER;
+    const FStorage *outer = needs_outer ? f_storage(lowering, symbol, name->position) : NULL;
+    const FStorage local = local_like(lowering, symbol, outer);
+    if (is_initialized)
+        f_copy_storage(lowering, &local, outer);
+    f_bind_in_statement(lowering, symbol, &local);
+}
+
+static void lower_iteration(FLowering *lowering, FStatement *statement) {
+    if (statement->value != NULL)
+        lowering->block =
+            build_if(lowering->block,
+                     f_value(lowering, f_resolve_condition(lowering->scope, statement->value)));
+    FOR_EACH (locality, statement->localities)
+        for (size_t index = 0; locality->kind <= F_LOCAL_INIT && index < locality->names.count;
+             index++)
+            localize(lowering, locality->names.items[index], locality->kind == F_LOCAL_INIT);
+    f_lower_statements(lowering, lowering->block, statement->body);
+}
+
+typedef struct {
+    IrStatement *body;
+    IrVariableList varying; /* between iterations */
+    bool is_found;
+} ScratchSearch;
+
+static bool note_varying(IrStatement *statement, void *context) {
+    ScratchSearch *search = context;
+    const IrExpression *place = statement->kind == IR_ASSIGN ? statement->assign.place
+                                : statement->kind == IR_CALL ? statement->call.result
+                                                             : NULL;
+    if (place != NULL && place->kind == IR_VARIABLE)
+        ir_add_variable(&search->varying, place->variable);
+    if (statement->kind == IR_ATOMIC && statement->atomic.old != NULL)
+        ir_add_variable(&search->varying, statement->atomic.old);
+    if (statement->kind == IR_LOOP)
+        FOR_EACH (variable, search->varying)
+            if (ir_mentions(statement->loop->first, *variable)) {
+                ir_add_variable(&search->varying, statement->loop->index);
+                break;
+            }
+    return true;
+}
+
+static bool find_scratch(IrStatement *statement, void *context) {
+    ScratchSearch *search = context;
+    if (statement->kind != IR_ASSIGN || statement->assign.place->kind == IR_VARIABLE)
+        return true;
+    const IrVariable *holder = ir_place_variable(statement->assign.place);
+    bool varies = holder != NULL && declares(search->body, holder);
+    FOR_EACH (variable, search->varying)
+        varies = varies || ir_mentions(statement->assign.place, *variable);
+    search->is_found |= !varies;
+    return true;
+}
+
+/* Iterations may all write one array before they read it (Fortran 2018, 11.1.7.5). Such a loop is
+ * left to the analysis, which gives each its own copy, or keeps the order. */
+static bool shares_scratch(IrStatement *body, IrVariableList indices) {
+    ScratchSearch search = {body, indices, false};
+    ir_visit_statements(body, note_varying, &search);
+    ir_visit_statements(body, find_scratch, &search);
+    return search.is_found;
+}
+
+static void add_reductions(FLowering *lowering, const FStatement *statement,
+                           IrLoopClauses *clauses) {
+    FOR_EACH (locality, statement->localities)
+        for (size_t index = 0; locality->kind == F_REDUCE && index < locality->names.count; index++)
+            LIST_APPEND(
+                &clauses->reductions,
+                f_lower_reduce_item(lowering, locality->names.items[index], locality->operation));
+}
+
+void f_lower_concurrent(FLowering *lowering, FStatement *statement, IrLoopClauses clauses) {
+    FJumps *jumps = lowering->jumps;
+    const uint32_t count = (uint32_t)statement->controls.count;
+    const bool is_marked = clauses.mode != IR_LOOP_UNMARKED;
+    const bool is_covered = !is_marked && jumps->covered_loops > 0;
+    const bool may_be_parallel = lowering->construct != NULL || lowering->function->level != 0;
+    if (!is_marked && !is_covered && may_be_parallel)
+        clauses = (IrLoopClauses){.mode = IR_LOOP_INDEPENDENT, .position = statement->position};
+    if (clauses.mode != IR_LOOP_UNMARKED) {
+        clauses.mode = clauses.mode == IR_LOOP_DEFAULT ? IR_LOOP_INDEPENDENT : clauses.mode;
+        jumps->covered_loops = clauses.collapse = MAX(clauses.collapse, count);
+        add_reductions(lowering, statement, &clauses);
+    }
+    jumps->covered_loops -= MIN(jumps->covered_loops, count);
+
+    FScope *inside = f_scope_inside(lowering->scope, statement);
+    IrStatement *const block = lowering->block;
+    IrStatement *const body = ir_block(statement->position);
+    IrStatement *nest = body;
+    IrVariableList indices = {0};
+    FOR_EACH (control, statement->controls) {
+        FSymbol *index = f_variable(inside, control->index->text, control->index->position);
+        FRange range = f_lower_range(lowering, index->type, control);
+        for (size_t part = 0; clauses.mode != IR_LOOP_INDEPENDENT && !is_covered && part < 3;
+             part++)
+            range.values[part] = f_frozen_value(lowering, range.values[part]);
+        IrVariable *variable = f_declare_local(lowering, index)->place->variable;
+        IrStatement *loop = f_range_loop(variable, &range, statement->position);
+        loop->loop->body = nest;
+        nest = ir_block(statement->position);
+        ir_append(nest, loop);
+        LIST_APPEND(&indices, variable);
+        f_open_target(lowering, statement)->index = index;
+    }
+    f_open_target(lowering, statement)->cycle = body;
+    lowering->scope = inside;
+    lowering->block = body;
+    lower_iteration(lowering, statement);
+    if (!is_marked && clauses.mode == IR_LOOP_INDEPENDENT && clauses.reductions.count == 0 &&
+        shares_scratch(body, indices))
+        clauses.mode = IR_LOOP_AUTO;
+    ir_append(block, nest->block.statements.items[0])->loop->clauses = clauses;
+}
