@@ -144,9 +144,10 @@ typedef struct {
 } Directive;
 
 typedef struct {
-    const char *text; /* what follows `acc`, on one line and without comments */
-    bool is_fortran;  /* letter case does not matter, and the operators are Fortran's */
-    bool strict;      /* warn of each departure from the specification */
+    const char *text;    /* what follows `acc`, on one line and without comments */
+    bool is_fortran;     /* letter case does not matter, and the operators are Fortran's */
+    bool ignores_blanks; /* within names, as fixed form does */
+    bool strict;         /* warn of each departure from the specification */
     Position (*locate)(const void *context, size_t offset);
     const void *context;
 } DirectiveSource;

@@ -50,6 +50,38 @@ static bool same_word(const Parser *parser, const char *left, const char *right)
     return (parser->source->is_fortran ? strcasecmp(left, right) : strcmp(left, right)) == 0;
 }
 
+/* The end of the name, if Fortran text starts with it at this offset; else 0. */
+static size_t after_name(const Parser *parser, size_t offset, const char *name) {
+    for (; *name != '\0'; name++) {
+        if (*name == ' ' || parser->source->ignores_blanks)
+            offset = after_blanks(parser, offset);
+        if (*name != ' ' && tolower((unsigned char)parser->text[offset++]) != *name)
+            return 0;
+    }
+    return offset;
+}
+
+static const char *longest_clause(const Parser *parser, size_t offset, size_t *end) {
+    const char *longest = NULL;
+    *end = 0;
+    for (const ClauseForm *form = clause_forms; form->name != NULL; form++) {
+        const size_t after = after_name(parser, offset, form->name);
+        if (after > *end) {
+            *end = after;
+            longest = form->name;
+        }
+    }
+    return longest;
+}
+
+/* Fixed form and continuation lines run names together: `loopgang`. A name ends at this offset if
+ * the rest of its word is made of clauses. */
+static bool ends_name(const Parser *parser, size_t offset) {
+    while (offset != 0 && after_word(parser, offset) != offset)
+        longest_clause(parser, offset, &offset);
+    return offset != 0;
+}
+
 static Phrase phrase_between(const Parser *parser, size_t start, size_t end) {
     start = after_blanks(parser, start);
     while (end > start && isspace((unsigned char)parser->text[end - 1]))
@@ -312,7 +344,13 @@ static void read_clause(Parser *parser) {
         parser->at += strlen(parser->text + start);
         return;
     }
-    const Phrase word = phrase_between(parser, start, parser->at);
+    Phrase word = phrase_between(parser, start, parser->at);
+    size_t end = 0;
+    const char *name = parser->source->is_fortran ? longest_clause(parser, start, &end) : NULL;
+    if (name != NULL && ends_name(parser, end)) {
+        word.text = name;
+        parser->at = end;
+    }
     for (const ClauseForm *form = clause_forms; form->name != NULL; form++) {
         if (allows(parser, form, false) && same_word(parser, form->name, word.text)) {
             check_placement(parser, form, start);
@@ -334,13 +372,19 @@ static const char *leading_words(const Parser *parser, bool takes_two, size_t *e
     return arena_format("%s %.*s", first, (int)(*end - second), parser->text + second);
 }
 
+static bool sees_directive(const Parser *parser, const char *name, size_t *end) {
+    if (!parser->source->is_fortran)
+        return strcmp(leading_words(parser, strchr(name, ' ') != NULL, end), name) == 0;
+    *end = after_name(parser, parser->at, name);
+    return ends_name(parser, *end);
+}
+
 static bool read_name(Parser *parser) {
     StringList names = {0};
     size_t end = 0;
     for (size_t kind = 0; kind < DIRECTIVE_KIND_COUNT; kind++) {
         const DirectiveForm *form = &directive_forms[kind];
-        const char *words = leading_words(parser, strchr(form->name, ' ') != NULL, &end);
-        if (same_word(parser, words, form->name)) {
+        if (sees_directive(parser, form->name, &end)) {
             *parser->directive =
                 (Directive){(DirectiveKind)kind, form, locate(parser, parser->at), {0}};
             parser->at = end;

@@ -128,8 +128,6 @@ static bool keeps_blanks(const FAssembly *assembly) {
 }
 
 bool f_assemble(FAssembly *assembly, char letter, uint32_t line, uint32_t column) {
-    if (letter == '\0')
-        return true;
     if (f_is_in_constant(assembly)) {
         append(assembly, letter, line, column);
         follow_constant(assembly, letter);

@@ -210,18 +210,14 @@ static void read_rank_guard(FReading *reading) {
 
 static void read_image_construct(FReading *reading) {
     f_note_problem(&reading->cursor, "coarrays are not supported");
-    reading->cursor.at = reading->cursor.end;
-}
-
-static void skip_rest(FReading *reading) {
-    reading->cursor.at = reading->cursor.end;
+    f_skip_rest(reading);
 }
 
 /* `end block data` may end a block whose name starts so. */
 static void read_end_block(FReading *reading) {
     if (reading->construct != F_BLOCK && f_sees(&reading->cursor, "data"))
         reading->role = F_ROLE_UNIT_END;
-    skip_rest(reading);
+    f_skip_rest(reading);
 }
 
 /* A pattern comes before any that begins it. */
@@ -252,22 +248,22 @@ static const FOpening guards[] = {
 };
 
 static const FOpening endings[] = {
-    {"end do", F_DO, F_ROLE_END, skip_rest},
-    {"end if", F_IF, F_ROLE_END, skip_rest},
-    {"end where", F_WHERE, F_ROLE_END, skip_rest},
-    {"end forall", F_FORALL, F_ROLE_END, skip_rest},
-    {"end select", F_SELECT, F_ROLE_END, skip_rest},
-    {"end associate", F_ASSOCIATE, F_ROLE_END, skip_rest},
+    {"end do", F_DO, F_ROLE_END, f_skip_rest},
+    {"end if", F_IF, F_ROLE_END, f_skip_rest},
+    {"end where", F_WHERE, F_ROLE_END, f_skip_rest},
+    {"end forall", F_FORALL, F_ROLE_END, f_skip_rest},
+    {"end select", F_SELECT, F_ROLE_END, f_skip_rest},
+    {"end associate", F_ASSOCIATE, F_ROLE_END, f_skip_rest},
     {"end block", F_BLOCK, F_ROLE_END, read_end_block},
-    {"end critical", F_BLOCK, F_ROLE_END, skip_rest},
-    {"end team", F_BLOCK, F_ROLE_END, skip_rest},
-    {"end type", F_TYPE, F_ROLE_END, skip_rest},
-    {"end structure", F_TYPE, F_ROLE_END, skip_rest},
-    {"end union", F_TYPE, F_ROLE_END, skip_rest},
-    {"end map", F_TYPE, F_ROLE_END, skip_rest},
-    {"end interface", F_INTERFACE, F_ROLE_END, skip_rest},
-    {"end enum", F_ENUM, F_ROLE_END, skip_rest},
-    {"end", F_INERT, F_ROLE_UNIT_END, skip_rest},
+    {"end critical", F_BLOCK, F_ROLE_END, f_skip_rest},
+    {"end team", F_BLOCK, F_ROLE_END, f_skip_rest},
+    {"end type", F_TYPE, F_ROLE_END, f_skip_rest},
+    {"end structure", F_TYPE, F_ROLE_END, f_skip_rest},
+    {"end union", F_TYPE, F_ROLE_END, f_skip_rest},
+    {"end map", F_TYPE, F_ROLE_END, f_skip_rest},
+    {"end interface", F_INTERFACE, F_ROLE_END, f_skip_rest},
+    {"end enum", F_ENUM, F_ROLE_END, f_skip_rest},
+    {"end", F_INERT, F_ROLE_UNIT_END, f_skip_rest},
 };
 
 bool f_read_construct_statement(FReading *reading) {

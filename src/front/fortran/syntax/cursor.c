@@ -34,10 +34,9 @@ bool f_accept(FCursor *cursor, const char *pattern) {
         return false;
     size_t length = 0;
     for (; *pattern != '\0'; pattern++) {
-        if (*pattern == ' ')
-            while (f_peek_at(cursor, length) == ' ')
-                length++;
-        else if (f_peek_at(cursor, length++) != *pattern)
+        while ((*pattern == ' ' || cursor->text->is_fixed_form) && f_peek_at(cursor, length) == ' ')
+            length++;
+        if (*pattern != ' ' && f_peek_at(cursor, length++) != *pattern)
             return false;
     }
     cursor->at += length;
@@ -98,8 +97,13 @@ bool f_descend(FCursor *cursor) {
     return false;
 }
 
+/* A leading underscore takes an option of gfortran's, which also checks it. */
+bool f_sees_name(FCursor *cursor) {
+    return g_ascii_isalpha(f_peek(cursor)) || f_peek(cursor) == '_';
+}
+
 bool f_skip_name(FCursor *cursor) {
-    if (!g_ascii_isalpha(f_peek(cursor)))
+    if (!f_sees_name(cursor))
         return false;
     while (is_name_letter(f_peek_at(cursor, 0)))
         cursor->at++;

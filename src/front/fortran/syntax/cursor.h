@@ -30,6 +30,7 @@ bool f_sees(const FCursor *cursor, const char *pattern);
 void f_expect(FCursor *cursor, const char *pattern);
 void f_expect_end(FCursor *cursor);
 
+bool f_sees_name(FCursor *cursor);
 bool f_skip_name(FCursor *cursor);
 const char *f_accept_name(FCursor *cursor); /* or null */
 const char *f_expect_name(FCursor *cursor); /* or "" */

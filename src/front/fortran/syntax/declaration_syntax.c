@@ -257,15 +257,11 @@ static void read_data(FReading *reading) {
     } while (f_peek(cursor) != '\0');
 }
 
-static void skip_rest(FReading *reading) {
-    reading->cursor.at = reading->cursor.end;
-}
-
 static void read_entry(FReading *reading) {
     reading->statement->name = f_expect_name(&reading->cursor);
     if (f_peek(&reading->cursor) == '(')
         reading->statement->operands = f_read_arguments(&reading->cursor);
-    skip_rest(reading);
+    f_skip_rest(reading);
 }
 
 /* A pattern comes before any that begins it. */
@@ -291,7 +287,7 @@ static const FOpening openings[] = {
     {"enum", F_ENUM, F_ROLE_OPENING, read_enum},
     {"equivalence", F_EQUIVALENCE, F_ROLE_PLAIN, read_equivalence},
     {"data", F_DATA, F_ROLE_PLAIN, read_data},
-    {"format", F_INERT, F_ROLE_PLAIN, skip_rest},
+    {"format", F_INERT, F_ROLE_PLAIN, f_skip_rest},
     {"namelist", F_INERT, F_ROLE_PLAIN, read_namelist},
     {"sequence", F_INERT, F_ROLE_PLAIN, NULL},
     {"entry", F_ENTRY, F_ROLE_PLAIN, read_entry},

@@ -187,8 +187,9 @@ static void report_lone_end(FNesting *nesting, const FText *text, DirectiveKind 
         report_error(position, "'end %s' has no '%s' to end", name_of(kind), name_of(kind));
         return;
     }
-    report_error(position, "'end %s' does not match '%s' at %s", name_of(kind),
-                 name_of(other->directive), place_text(other->statement->position, position));
+    if (!other->is_broken)
+        report_error(position, "'end %s' does not match '%s' at %s", name_of(kind),
+                     name_of(other->directive), place_text(other->statement->position, position));
     if (other == level) {
         level->is_broken = true;
         f_abandon_directive(nesting, text);
@@ -271,6 +272,9 @@ static const char *wrong_place(const FNesting *nesting, const Directive *directi
     if (level->owner != NULL &&
         (level->owner->kind == F_SELECT || level->owner->kind == F_SELECT_TYPE))
         return "before the first case of a select construct";
+    if (directive->kind == DIRECTIVE_ROUTINE && !names_routine(directive) &&
+        (unit == F_MODULE || unit == F_SUBMODULE))
+        return "outside a procedure unless it names one";
     if (directive->form->association == APPLIES_TO_DECLARATIONS)
         return NULL;
     if (level->unit->is_interface_body)
@@ -294,6 +298,7 @@ static const Directive *parse_in_place(const FNesting *nesting, const FText *tex
     const Directive *directive = parse_directive(&(DirectiveSource){
         .text = text->text,
         .is_fortran = true,
+        .ignores_blanks = text->is_fixed_form,
         .strict = nesting->source->options->strict,
         .locate = locate,
         .context = text,

@@ -137,8 +137,6 @@ static FSyntax *read_bound(FCursor *cursor) {
             f_note_problem(cursor, "alternate returns are not supported");
         return f_new_syntax(cursor, F_SYNTAX_STAR, start);
     }
-    if (f_accept(cursor, "%"))
-        f_note_problem(cursor, "%val, %ref and %loc are not supported");
     return ends_item(cursor) ? NULL : f_read_expression(cursor);
 }
 
@@ -264,7 +262,9 @@ FSyntax *f_read_primary(FCursor *cursor) {
     FSyntax *literal = f_read_literal(cursor);
     if (literal != NULL)
         return literal->form == F_SYNTAX_STRING ? read_selectors(cursor, start, literal) : literal;
-    if (!g_ascii_isalpha(f_peek(cursor)))
+    if (f_accept(cursor, "%"))
+        f_note_problem(cursor, "%val, %ref and %loc are not supported");
+    if (!f_sees_name(cursor))
         f_fail(cursor, "an expression");
     return read_selectors(cursor, start, f_read_name(cursor));
 }

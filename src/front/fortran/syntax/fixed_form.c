@@ -72,14 +72,10 @@ static LineKind classify(FSource *source, uint32_t index, uint32_t *column) {
 static void check_cut(const FSource *source, uint32_t index, uint32_t limit) {
     const FLine *line = &LIST_AT(source->lines, index);
     const uint32_t first = f_skip_line_blanks(line, limit);
-    bool has_digit = false;
-    uint32_t column = first;
-    for (; column < line->length && g_ascii_isalnum(line->text[column]); column++)
-        has_digit |= g_ascii_isdigit(line->text[column]);
-    column = f_skip_line_blanks(line, has_digit ? column : first);
-    while (column < line->length && g_ascii_isdigit(line->text[column]))
-        column++;
-    if (column < line->length && line->text[column] != '!' && line->text[column] != '&')
+    const size_t length = first < line->length ? line->length - first : 0;
+    char *rest = arena_string(line->text + MIN(first, line->length), length);
+    rest[strcspn(rest, "!&")] = '\0';
+    if (rest[0] != '\0' && (strpbrk(rest, "0123456789") == NULL || strpbrk(rest, "(,)") != NULL))
         report_error(f_line_position(source, index, first),
                      "this directive goes past column %u, where fixed form ends a line; continue "
                      "it, or use -ffixed-line-length-none",

@@ -18,6 +18,10 @@ bool f_read_by_table(FReading *reading, const FOpening *table, size_t count) {
     return false;
 }
 
+void f_skip_rest(FReading *reading) {
+    reading->cursor.at = reading->cursor.end;
+}
+
 /* name { group | ( "%" | "." ) name } "=", and no comma after it, which `DO10I=1,5` has. */
 static bool sees_assignment(FCursor cursor) {
     if (!f_skip_name(&cursor))

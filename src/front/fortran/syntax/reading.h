@@ -55,6 +55,7 @@ typedef struct {
 } FOpening;
 
 bool f_read_by_table(FReading *reading, const FOpening *table, size_t count);
+void f_skip_rest(FReading *reading);
 
 /* ---- Parts of declarations ---- */
 

@@ -3,14 +3,31 @@
 
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 typedef struct Inclusion {
     const char *path;
     const struct Inclusion *outer; /* null for the file that is compiled */
 } Inclusion;
 
-static void load(FSource *source, const Inclusion *file, const char *text, size_t length);
+static void load(FSource *source, const Inclusion *file, const char *text);
+
+/* gfortran drops zero bytes and these marks, and so reads UTF-16 as long as it spells ASCII. */
+static void skip_byte_order_mark(FLine *line) {
+    static const char *const marks[] = {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"};
+    for (size_t index = 0; index < COUNT_OF(marks); index++) {
+        if (f_line_has(line, 0, marks[index])) {
+            line->text += strlen(marks[index]);
+            line->length -= (uint32_t)strlen(marks[index]);
+        }
+    }
+}
+
+static const char *without_zeros(const char *bytes, size_t length) {
+    char *text = arena_allocate(length + 1);
+    for (size_t index = 0, kept = 0; index < length; index++)
+        if (bytes[index] != '\0')
+            text[kept++] = bytes[index];
+    return text;
+}
 
 /* marker: "#" number [ string ] { flag }. It describes the line after it. */
 static bool obey_marker(const FLine *line, FLine *next) {
@@ -106,24 +123,21 @@ static bool expand_include(FSource *source, const Inclusion *file, const FLine *
         source->is_incomplete = true;
         return false;
     }
-    const char *text = arena_string(contents, length);
+    const char *text = without_zeros(contents, length);
     g_free(contents);
-    load(source, &(Inclusion){path, file}, text, length);
+    load(source, &(Inclusion){path, file}, text);
     return true;
 }
 
-static void load(FSource *source, const Inclusion *file, const char *text, size_t length) {
-    const char *end = text + length;
+static void load(FSource *source, const Inclusion *file, const char *text) {
+    const char *end = text + strlen(text);
     FLine next = {.file = file->path, .number = 1};
     while (text < end) {
         const char *newline = memchr(text, '\n', (size_t)(end - text));
         FLine line = {next.file, next.number++, text,
                       (uint32_t)((newline == NULL ? end : newline) - text)};
         text = newline == NULL ? end : newline + 1;
-        if (f_line_has(&line, 0, BYTE_ORDER_MARK)) {
-            line.text += strlen(BYTE_ORDER_MARK);
-            line.length -= (uint32_t)strlen(BYTE_ORDER_MARK);
-        }
+        skip_byte_order_mark(&line);
         while (line.length > 0 && line.text[line.length - 1] == '\r')
             line.length--;
         if (!obey_marker(&line, &next) && !expand_include(source, file, &line))
@@ -132,5 +146,5 @@ static void load(FSource *source, const Inclusion *file, const char *text, size_
 }
 
 void f_load_lines(FSource *source, const char *path, const char *text, size_t length) {
-    load(source, &(Inclusion){path, NULL}, arena_string(text, length), length);
+    load(source, &(Inclusion){path, NULL}, without_zeros(text, length));
 }
