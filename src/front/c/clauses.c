@@ -1,11 +1,10 @@
-/* The clauses that become part of device code: those of loops, private variables, reductions and
+/* The arguments of all but data clauses: conditions and sizes, private variables, reductions and
  * the cache directive. */
 #include "front/c/lower.h"
+#include "front/directive/meaning.h"
 #include "ir/build.h"
 
 #include <string.h>
-
-enum { COLLAPSE_LIMIT = 32 };
 
 Marker read_marker(Lowering *lowering, CXCursor statement) {
     const CursorList parts = children_of(statement);
@@ -49,16 +48,6 @@ static const IrExpression *lower_size(Lowering *lowering, const Marker *marker,
         return host_integer(lowering, marker, phrase, clause);
     return convert(ir_int64(),
                    lower_value(lowering, integer_operand(lowering, marker, phrase, clause->name)));
-}
-
-static uint32_t constant_argument(Lowering *lowering, const Marker *marker, const Phrase *phrase,
-                                  const Clause *clause, int64_t greatest) {
-    const IrExpression *value = lower_size(lowering, marker, phrase, clause);
-    if (value == NULL || value->kind != IR_INTEGER || value->integer < 1 ||
-        value->integer > greatest)
-        refuse_at(lowering, phrase->position, "'%s' in '%s' must be a constant from 1 to %d",
-                  phrase->text, clause->name, (int)greatest);
-    return (uint32_t)value->integer;
 }
 
 static IrVariable *listed_variable(Lowering *lowering, CXCursor base, const Clause *clause,
@@ -169,40 +158,59 @@ IrReductionList lower_reductions(Lowering *lowering, const Marker *marker) {
     return reductions;
 }
 
-static const IrExpression *level_size(Lowering *lowering, const Marker *marker,
-                                      const Clause *clause, Keywords label) {
-    const Phrase *size = find_argument(clause, label);
-    return lower_size(lowering, marker, size != NULL ? size : find_argument(clause, 0), clause);
+typedef struct {
+    Lowering *lowering;
+    const Marker *marker;
+} Reading;
+
+static const IrExpression *read_integer(void *context, const Phrase *phrase, const Clause *clause) {
+    const Reading *reading = context;
+    return lower_size(reading->lowering, reading->marker, phrase, clause);
+}
+
+static void refuse_argument(void *context, Position position, const char *message) {
+    refuse_at(((const Reading *)context)->lowering, position, "%s", message);
+}
+
+static const IrExpression *read_condition(void *context, const Phrase *phrase,
+                                          const Clause *clause) {
+    const Reading *reading = context;
+    Lowering *lowering = reading->lowering;
+    const CXType type = type_of(operand_for(reading->marker, phrase));
+    if (type.kind == CXType_Void ||
+        (type.kind == CXType_Record && !lowering->front->options.is_cplusplus))
+        refuse_at(lowering, clause->position, "'%s' in '%s' is not a condition", phrase->text,
+                  clause->name);
+    const char *text = arena_format("(%s) ? 1 : 0", phrase->text);
+    if (clause->kind == CLAUSE_IF)
+        reading->marker->site->condition = text;
+    return host_value(lowering, text, ir_int64(), false);
+}
+
+static const IrExpression *read_device(void *context) {
+    return host_value(((const Reading *)context)->lowering, "gangway_on_gpu()", ir_int64(), false);
+}
+
+static ClauseReader reader_for(Reading *reading) {
+    return (ClauseReader){reading->marker->site->directive,
+                          reading->lowering->front->unit->targets,
+                          reading,
+                          read_integer,
+                          refuse_argument,
+                          read_condition,
+                          read_device};
+}
+
+void lower_construct_clauses(Lowering *lowering, const Marker *marker) {
+    Reading reading = {lowering, marker};
+    const ClauseReader reader = reader_for(&reading);
+    read_construct_clauses(&reader, lowering->construct);
 }
 
 IrLoopClauses lower_loop_clauses(Lowering *lowering, const Marker *marker) {
-    const Directive *directive = marker->site->directive;
-    const IrTargets targets = lowering->front->unit->targets;
-    const DeviceName device = leading_device(targets);
-    const Clause *gang = clause_for_device(directive, CLAUSE_GANG, device);
-    const Clause *collapse = clause_for_device(directive, CLAUSE_COLLAPSE, device);
-    const Clause *tile = clause_for_device(directive, CLAUSE_TILE, device);
-    IrLoopClauses clauses = {.mode = loop_mode(directive, targets),
-                             .position = directive->position,
-                             .levels = directive_levels(directive, device),
-                             .collapse = 1};
-    clauses.gangs = level_size(lowering, marker, gang, LABEL_NUM);
-    clauses.workers = level_size(lowering, marker,
-                                 clause_for_device(directive, CLAUSE_WORKER, device), LABEL_NUM);
-    clauses.vector_length = level_size(
-        lowering, marker, clause_for_device(directive, CLAUSE_VECTOR, device), LABEL_LENGTH);
-    if (find_argument(gang, LABEL_DIM) != NULL)
-        clauses.gang_dimension = (uint8_t)constant_argument(
-            lowering, marker, find_argument(gang, LABEL_DIM), gang, IR_GANG_DIMENSIONS);
-    if (collapse != NULL) {
-        clauses.collapse = constant_argument(lowering, marker, &collapse->arguments.items[0].phrase,
-                                             collapse, COLLAPSE_LIMIT);
-        clauses.forces_collapse = (collapse->modifiers & MODIFIER_FORCE) != 0;
-    }
-    for (size_t index = 0; tile != NULL && index < tile->arguments.count; index++)
-        LIST_APPEND(&clauses.tile,
-                    lower_size(lowering, marker, &tile->arguments.items[index].phrase, tile));
-    clauses.collapse = MAX(clauses.collapse, (uint32_t)clauses.tile.count);
+    Reading reading = {lowering, marker};
+    const ClauseReader reader = reader_for(&reading);
+    IrLoopClauses clauses = read_loop_clauses(&reader);
     clauses.privates = lower_privates(lowering, marker, CLAUSE_PRIVATE);
     clauses.reductions = lower_reductions(lowering, marker);
     return clauses;

@@ -1,6 +1,7 @@
 /* Data clauses. The host evaluates their bounds and member paths, so any expression may stand in
  * them; a plain variable is captured, so that the passes know what the item is about. */
 #include "front/c/lower.h"
+#include "front/directive/meaning.h"
 #include "ir/build.h"
 
 #include <string.h>
@@ -209,22 +210,14 @@ static const char *shown_text(const Designator *designator) {
 }
 
 static IrDataItem start_item(const Naming *naming) {
-    const Keywords modifiers = naming->clause->modifiers;
-    const IrDataAction action = naming->clause->action;
-    const bool is_always = (modifiers & MODIFIER_ALWAYS) != 0;
-    return (IrDataItem){
-        .action = action,
-        .zeroes = (modifiers & MODIFIER_ZERO) != 0,
-        .always_in = (modifiers & MODIFIER_ALWAYS_IN) || (is_always && action != IR_DATA_COPYOUT),
-        .always_out = (modifiers & MODIFIER_ALWAYS_OUT) || (is_always && action != IR_DATA_COPYIN),
-        .captures = (modifiers & MODIFIER_CAPTURE) != 0,
-        .text = shown_text(&naming->designator),
-        .name = naming->designator.base.text,
-        .position = naming->designator.whole.position,
-        .object = root_object(naming->lowering->front, naming->base),
-        .is_member = !is_variable(named_declaration(naming->base)) &&
-                     kind_of(naming->base) != CXCursor_CXXThisExpr,
-        .element_size = ir_size(0)};
+    IrDataItem item = clause_item(naming->clause);
+    item.text = shown_text(&naming->designator);
+    item.name = naming->designator.base.text;
+    item.position = naming->designator.whole.position;
+    item.object = root_object(naming->lowering->front, naming->base);
+    item.is_member = !is_variable(named_declaration(naming->base)) &&
+                     kind_of(naming->base) != CXCursor_CXXThisExpr;
+    return item;
 }
 
 static void check_base(const Naming *naming) {

@@ -313,6 +313,7 @@ Marker read_marker(Lowering *lowering, CXCursor statement);
 CXCursor operand_for(const Marker *marker, const Phrase *phrase);
 CXCursor integer_operand(Lowering *lowering, const Marker *marker, const Phrase *phrase,
                          const char *clause);
+void lower_construct_clauses(Lowering *lowering, const Marker *marker);
 IrLoopClauses lower_loop_clauses(Lowering *lowering, const Marker *marker);
 IrPrivateList lower_privates(Lowering *lowering, const Marker *marker, ClauseKind kind);
 IrReductionList lower_reductions(Lowering *lowering, const Marker *marker);
