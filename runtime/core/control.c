@@ -40,3 +40,7 @@ void gangway_control(const GangwaySource *source, GangwayControl control,
     if (control == GANGWAY_INIT || device_number)
         current_device(source);
 }
+
+int64_t gangway_address(const void *variable) {
+    return (int64_t)(intptr_t)variable;
+}

@@ -29,11 +29,23 @@ static void store(PointerWriter *writer, Mapping *mapping, Address pointer, Addr
     table->link_version++;
 }
 
+static void store_descriptor(PointerWriter *writer, Mapping *mapping, Address pointer,
+                             size_t size) {
+    const Address end = pointer + sizeof(Address) + size;
+    for (Address word = pointer + sizeof(Address); word < end && end <= mapping_end(mapping);
+         word += sizeof(Address)) {
+        Address value = 0;
+        memcpy(&value, pointer_to(word), sizeof value);
+        store(writer, mapping, word, value);
+    }
+}
+
 static Attachment *attachment_at(const Mapping *mapping, Address pointer) {
     return OWNER_OF(tree_find(&mapping->attachments, pointer), Attachment, node);
 }
 
-bool attach_pointer(PointerWriter *writer, Address pointer, Address value, Mapping *target) {
+bool attach_pointer(PointerWriter *writer, Address pointer, Address value, Mapping *target,
+                    size_t descriptor_size) {
     Mapping *parent = present_holding(&writer->queue->device->table, pointer, sizeof(Address));
     if (!parent)
         return false;
@@ -53,6 +65,7 @@ bool attach_pointer(PointerWriter *writer, Address pointer, Address value, Mappi
     attachment->count = 1; /* also for a pointer that has moved */
     attachment->device_value = device_value;
     store(writer, parent, pointer, device_value);
+    store_descriptor(writer, parent, pointer, descriptor_size);
     return true;
 }
 

@@ -24,8 +24,9 @@ static inline void writer_start(PointerWriter *writer, Queue *queue) {
 void writer_flush(PointerWriter *writer);
 
 /* Attaches the pointer that is kept at this host address, and whose value leads to `target`.
- * False if the pointer itself is absent. */
-bool attach_pointer(PointerWriter *writer, Address pointer, Address value, Mapping *target);
+ * The descriptor that follows it goes along. False if the pointer itself is absent. */
+bool attach_pointer(PointerWriter *writer, Address pointer, Address value, Mapping *target,
+                    size_t descriptor_size);
 
 /* Does nothing to a pointer that is not attached. */
 void detach_pointer(PointerWriter *writer, Address pointer, bool finalizes);

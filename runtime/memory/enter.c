@@ -139,7 +139,9 @@ static void attach_clause(PointerWriter *writer, Region *region, GangwayData *it
     Address value = 0;
     memcpy(&value, (const void *)item->pointer, sizeof value);
     Mapping *target = value ? present_through(&region->device->table, value) : NULL;
-    if (target && attach_pointer(writer, address_of(item->pointer), value, target) &&
+    if (target &&
+        attach_pointer(writer, address_of(item->pointer), value, target,
+                       (size_t)item->descriptor_size) &&
         is_structured(region))
         item->state = pointer_to(STATE_ATTACHED);
 }
@@ -152,7 +154,8 @@ static void attach_pointers(Region *region, GangwayData *items, size_t count) {
         Piece *piece = &table->pieces[i];
         if (piece->mapping && piece->pointer)
             piece->is_attached =
-                attach_pointer(&writer, piece->pointer, piece->base, piece->mapping);
+                attach_pointer(&writer, piece->pointer, piece->base, piece->mapping,
+                               (size_t)piece->item->descriptor_size);
     }
     for (size_t i = 0; i < count; i++)
         if (items[i].action == GANGWAY_ATTACH)

@@ -55,6 +55,23 @@ int64_t operation_count(IrStatement *statement) {
     return count;
 }
 
+const IrExpression *likely_stride(const IrExpression *access, const IrVariable *index,
+                                  IrStatement *scope) {
+    bool has_known_stride = false;
+    FOR_EACH (subscript, access->subscripts) {
+        has_known_stride |= subscript->stride->kind == IR_INTEGER;
+    }
+    if (has_known_stride) {
+        return address_stride(access, index, scope);
+    }
+    IrSubscriptList subscripts = {0};
+    FOR_EACH (subscript, access->subscripts) {
+        LIST_APPEND(&subscripts, *subscript);
+    }
+    LIST_AT(subscripts, 0).stride = ir_size(1);
+    return address_stride(ir_element(access->operands.items[0], subscripts), index, scope);
+}
+
 /* From 0 for a shared or neighbouring element to 4 for a cache line of its own. */
 static int64_t access_cost(const IrExpression *access, IrStatement *scope,
                            const IrVariable *index) {
@@ -62,7 +79,7 @@ static int64_t access_cost(const IrExpression *access, IrStatement *scope,
     if (array != NULL && declares(scope, array)) {
         return 0;
     }
-    const IrExpression *stride = address_stride(access, index, scope);
+    const IrExpression *stride = likely_stride(access, index, scope);
     if (stride == NULL || stride->kind != IR_INTEGER) {
         return 4;
     }

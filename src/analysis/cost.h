@@ -18,4 +18,9 @@ int64_t scatter_cost(IrStatement *statement, IrStatement *scope, const IrVariabl
 /* Whether some address depends on a value that is loaded in the statement. */
 bool has_indirect_access(IrStatement *statement, const IrVariable *index);
 
+/* As address_stride, for one of memory_accesses. An array whose strides are all unknown is a
+ * Fortran one, and nearly always has its first subscript step from one element to the next. */
+const IrExpression *likely_stride(const IrExpression *access, const IrVariable *index,
+                                  IrStatement *scope);
+
 #endif

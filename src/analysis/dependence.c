@@ -146,7 +146,8 @@ static bool is_unreachable(const Judge *judge, Origin origin, bool from_anywhere
     if (origin.is_target) {
         return false;
     }
-    if (variable->storage == IR_STORAGE_CONSTANT || variable->is_constant) {
+    if (variable->storage == IR_STORAGE_CONSTANT || variable->is_constant ||
+        (!from_anywhere && variable->object != NULL && variable->object->is_never_pointed_at)) {
         return true;
     }
     if (variable->storage == IR_STORAGE_LOCAL || variable->storage == IR_STORAGE_PARAMETER) {

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     const IrType *element;
-    LIST(BoxSide) sides;     /* slowest first */
+    LIST(BoxSide) sides;     /* in the order of the subscripts */
     bool is_tight;           /* it stays inside the object, since its corners are accessed */
     bool is_overwritten;     /* each element is surely written, before any read of it */
     const Access *unbounded; /* if not null: an access with no known bounds; there is no box */

@@ -69,8 +69,8 @@ static void put_item(Printer *printer, const IrDataItem *item) {
         }
         put(printer, "%d}, ", range->is_indirect);
     }
-    put(printer, "%s}, %zu, %s},\n", item->ranges.count == 0 ? "{0}" : "", item->ranges.count,
-        quoted(item->unknown_extent));
+    put(printer, "%s}, %zu, %s, .descriptor_size = %ld},\n", item->ranges.count == 0 ? "{0}" : "",
+        item->ranges.count, quoted(item->unknown_extent), (long)item->descriptor_size);
 }
 
 static void put_items(Printer *printer, const IrConstruct *construct) {

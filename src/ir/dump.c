@@ -2,11 +2,12 @@
 #include "ir/dump.h"
 
 #include "ir/kernel.h"
+#include "ir/notation.h"
 #include "ir/walk.h"
 
 #include <inttypes.h>
 
-typedef enum { FOR_USER, EXACT } Style;
+typedef enum { AS_C, AS_FORTRAN, EXACT } Style;
 
 enum { BINDS_SELECT = 1, BINDS_PREFIX = 12, BINDS_POSTFIX = 13 };
 
@@ -81,8 +82,33 @@ static const char *binary_text(const IrExpression *expression, Style style, int 
                      strength, context);
 }
 
+/* Null where Fortran writes what C does. It has no sign for an address or a pointer's target. */
+static const char *fortran_text(const IrExpression *expression, int context) {
+    static const char *const functions[IR_MAKE_COMPLEX + 1] = {
+        [IR_REMAINDER] = "mod", [IR_BIT_AND] = "iand",      [IR_BIT_OR] = "ior",
+        [IR_BIT_XOR] = "ieor",  [IR_SHIFT_LEFT] = "shiftl", [IR_SHIFT_RIGHT] = "shifta"};
+    const IrExpression *const *operands = expression->operands.items;
+    if (expression->kind == IR_BINARY && functions[expression->operation] != NULL)
+        return call_text(functions[expression->operation], expression->operands, AS_FORTRAN);
+    if (expression->kind == IR_SELECT)
+        return call_text("merge", IR_LIST(operands[1], operands[2], operands[0]), AS_FORTRAN);
+    if (expression->kind != IR_ELEMENT && expression->kind != IR_FIELD &&
+        expression->kind != IR_ADDRESS)
+        return NULL;
+    const char *base = text_within(operands[0], AS_FORTRAN, context);
+    if (expression->kind == IR_FIELD && expression->field->name[0] != '\0')
+        return arena_format("%s%%%s", base, expression->field->name);
+    IrExpressionList indices = {0};
+    for (size_t i = 0; expression->kind == IR_ELEMENT && i < expression->subscripts.count; i++)
+        LIST_APPEND(&indices, expression->subscripts.items[i].index);
+    return indices.count == 0 ? base : call_text(base, indices, AS_FORTRAN);
+}
+
 static const char *text_within(const IrExpression *expression, Style style, int context) {
     const IrExpression *const *operands = expression->operands.items;
+    const char *special = style == AS_FORTRAN ? fortran_text(expression, context) : NULL;
+    if (special != NULL)
+        return special;
     switch (expression->kind) {
     case IR_INTEGER:
         return arena_format("%" PRId64, expression->integer);
@@ -113,7 +139,7 @@ static const char *text_within(const IrExpression *expression, Style style, int 
                          BINDS_SELECT, context);
     case IR_CONVERT:
     case IR_TRANSLATE:
-        return style == FOR_USER
+        return style != EXACT
                    ? text_within(operands[0], style, context)
                    : call_text(ir_type_text(expression->type), expression->operands, style);
     case IR_INTRINSIC:
@@ -125,7 +151,7 @@ static const char *text_within(const IrExpression *expression, Style style, int 
 }
 
 const char *ir_expression_text(const IrExpression *expression) {
-    return text_within(expression, FOR_USER, 0);
+    return text_within(expression, ir_notation()->is_fortran ? AS_FORTRAN : AS_C, 0);
 }
 
 static const char *exact(const IrExpression *expression) {

@@ -4,7 +4,7 @@
 
 #include "ir/unit.h"
 
-/* As a C programmer would write it, with source names and no conversions: for messages. */
+/* As the programmer would write it, with source names and no conversions: for messages. */
 const char *ir_expression_text(const IrExpression *expression);
 
 void ir_dump_unit(FILE *stream, const IrUnit *unit);

@@ -16,10 +16,11 @@ typedef LIST(const IrExpression *) IrExpressionList;
 /* A variable of the host program. All the constructs and outlines that mention it share one. */
 typedef struct {
     const char *name;
-    bool is_static;         /* lives as long as the program */
-    bool may_be_member;     /* of another variable: it is one, or a reference */
-    bool is_declared;       /* named by a declare directive that is in force */
-    bool is_device_pointer; /* by declare deviceptr */
+    bool is_static;           /* lives as long as the program */
+    bool may_be_member;       /* of another variable: it is one, or a reference */
+    bool is_declared;         /* named by a declare directive that is in force */
+    bool is_device_pointer;   /* by declare deviceptr */
+    bool is_never_pointed_at; /* its language lets no pointer from outside a construct lead to it */
 } IrHostObject;
 
 typedef enum {
@@ -63,6 +64,7 @@ typedef struct IrVariable {
      * local it is evaluated by the variable's IR_ALLOCATE statement. */
     const IrExpression *element_count;
     LIST(IrDimension) shape; /* of an array, or of what a pointer to arrays points at */
+    bool is_described; /* captured: the shape has every extent, fastest first, with any strides */
 
     IrHostObject *object; /* captured and global; null for a value that the host computes */
     IrSharing sharing;    /* captured */

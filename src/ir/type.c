@@ -1,5 +1,6 @@
 /* Makes types, each once. */
 #include "ir/type.h"
+#include "ir/notation.h"
 
 #include <glib.h>
 #include <inttypes.h>
@@ -111,6 +112,9 @@ const IrType *ir_type_element(const IrType *type) {
 }
 
 const char *ir_type_text(const IrType *type) {
+    if (ir_notation()->is_fortran && (type->kind == IR_TYPE_REAL || type->kind == IR_TYPE_COMPLEX))
+        return type->kind == IR_TYPE_REAL ? arena_format("real(%" PRId64 ")", type->size)
+                                          : arena_format("complex(%" PRId64 ")", type->size / 2);
     switch (type->kind) {
     case IR_TYPE_VOID:
         return "void";

@@ -74,6 +74,7 @@ typedef struct {
     bool is_target;       /* what a pointer points at, and not the pointer itself */
     const IrExpression *base;    /* the address of the object, or of its element 0 */
     const IrExpression *pointer; /* the address of the pointer to attach or detach, or null */
+    int64_t descriptor_size;     /* bytes after that pointer that describe its target */
     const IrExpression *element_size;
     LIST(IrRange)
     ranges; /* slowest first; none: one element. A bare pointer in present,

@@ -107,6 +107,9 @@ void gangway_settle(void);
 /* Whether the current device is a GPU, real or emulated: chooses between device_type clauses. */
 int gangway_on_gpu(void);
 
+/* Its argument. A pure Fortran procedure has no other way to an address. */
+int64_t gangway_address(const void *variable);
+
 typedef enum { GANGWAY_INIT, GANGWAY_SHUTDOWN, GANGWAY_SET } GangwayControl;
 
 /* Each pointer is null where its clause is absent. */
@@ -169,6 +172,8 @@ typedef struct {
     const char *unknown_extent; /* if not null: why the compiler could infer no section */
     void *device_base;          /* set on entry and by use_device: `base` as the device sees it */
     void *state;                /* the runtime's, from entry to exit; null at first */
+    /* Bytes after `pointer` that hold its target's bounds, and are copied when it is attached. */
+    int64_t descriptor_size;
 } GangwayData;
 
 /* All the items of one directive at once, in any order. Those that overlap or share a base become

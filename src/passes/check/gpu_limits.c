@@ -1,6 +1,7 @@
 /* What a GPU cannot do. NVRTC would read a long double as a double without a word, so every value
  * of that type is refused; a constant that is converted at once, such as DBL_MAX, is not one. */
 #include "ir/dump.h"
+#include "ir/notation.h"
 #include "ir/walk.h"
 #include "passes/check/check.h"
 
@@ -51,9 +52,8 @@ static void refuse_long_double(Search *search, const char *what, Position positi
         return;
     search->has_long_double = true;
     report_error(position,
-                 "%s is a 'long double', which a GPU does not have; use 'double', or build with "
-                 "-acc=multicore",
-                 what);
+                 "%s is a '%s', which a GPU does not have; use '%s', or build with -acc=multicore",
+                 what, ir_notation()->long_double, ir_notation()->double_name);
     explain_calls(search->scope->function);
 }
 

@@ -1,5 +1,6 @@
 /* The nesting of gang, worker and vector, in loops and through calls (2.9.2 to 2.9.4, 2.15.1).
  * Levels are compared by rank: seq 0, vector 1, worker 2, and gang(dim:d) 2 + d. */
+#include "ir/notation.h"
 #include "ir/walk.h"
 #include "passes/check/check.h"
 
@@ -101,7 +102,8 @@ static void report_nesting(const Scope *scope, const IrStatement *statement,
     } else if (scope->function != NULL) {
         report_error(position, "%s inside the '%s' routine '%s'", what,
                      rank_names[routine_rank(scope->function)], scope->function->name);
-        report_note(scope->function->position, "'#pragma acc routine %s' would allow it", level);
+        report_note(scope->function->position, "'%s routine %s' would allow it",
+                    ir_notation()->sentinel, level);
     }
 }
 

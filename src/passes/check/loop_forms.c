@@ -1,5 +1,6 @@
 /* The form of loops with directives (2.9): a trip count that is known on entry, and for collapse
  * and tile, a nest that is deep enough, tight and rectangular (2.9.1, 2.9.8). */
+#include "ir/notation.h"
 #include "ir/walk.h"
 #include "passes/check/check.h"
 
@@ -66,11 +67,11 @@ static const char *uncounted_because(const IrStatement *statement, Position *pos
     const IrLoop *loop = statement->loop;
     const IrStatement *jump = jump_out_of(loop->body);
     *position = jump != NULL ? jump->position : statement->position;
-    if (jump != NULL && jump->kind == IR_LEAVE)
-        return "'break' cannot leave a parallel loop";
     if (jump != NULL)
         return arena_format("'%s' cannot leave a parallel loop",
-                            jump->kind == IR_GOTO ? "goto" : "return");
+                            jump->kind == IR_LEAVE  ? ir_notation()->leave
+                            : jump->kind == IR_GOTO ? "goto"
+                                                    : "return");
     IrVariableList changed = changed_by_body(loop);
     if (ir_has_variable(changed, loop->index))
         return arena_format("a parallel loop cannot change its index '%s' in its body",
@@ -120,8 +121,9 @@ static IrStatement *next_in_nest(IrLoopClauses *clauses, const IrLoop *loop, siz
     find_contents(&contents, loop->body);
     const char *clause = nest_clause(clauses);
     if (contents.loops.count == 0) {
-        report_error(clauses->position, "%s needs %u nested 'for' loops, but there %s only %zu",
-                     clause, clauses->collapse, depth == 1 ? "is" : "are", depth);
+        report_error(clauses->position, "%s needs %u nested '%s' loops, but there %s only %zu",
+                     clause, clauses->collapse, ir_notation()->loop, depth == 1 ? "is" : "are",
+                     depth);
     } else if (contents.loops.count > 1) {
         report_error(contents.loops.items[1]->position,
                      "%s needs tightly nested loops, but this is a second loop at its depth",

@@ -6,6 +6,7 @@
 #include "analysis/footprint.h"
 #include "analysis/scalars.h"
 #include "ir/dump.h"
+#include "ir/notation.h"
 #include "ir/walk.h"
 #include "passes/data/sharing.h"
 
@@ -57,20 +58,50 @@ static bool has_write(AccessSet accesses) {
     return false;
 }
 
-static const char *section_text(const IrExpression *first, const IrExpression *length) {
-    return arena_format("[%s:%s]", ir_is_integer(first, 0) ? "" : ir_expression_text(first),
-                        ir_expression_text(length));
-}
-
 static const IrExpression *span(Polynomial low, Polynomial high) {
     return polynomial_expression(
         polynomial_add(polynomial_subtract(high, low), polynomial_constant(1)));
 }
 
-static void add_box(IrDataItem *item, const Footprint *box) {
+static const char *c_section_text(const Footprint *box) {
+    const char *text = "";
+    FOR_EACH (side, box->sides) {
+        const IrExpression *first = polynomial_expression(side->range.shown_low);
+        text = arena_format(
+            "%s[%s:%s]", text, ir_is_integer(first, 0) ? "" : ir_expression_text(first),
+            ir_expression_text(span(side->range.shown_low, side->range.shown_high)));
+    }
+    return text;
+}
+
+static const char *bound_text(Polynomial distance, const IrExpression *lower) {
+    WrapList wraps = {0};
+    return ir_expression_text(polynomial_expression(
+        lower == NULL ? distance : polynomial_add(distance, polynomial_of(lower, &wraps))));
+}
+
+/* A flat box has no notation. */
+static const char *fortran_section_text(const Footprint *box, const IrExpression *model) {
+    const char *text = "";
+    for (size_t i = 0; i < box->sides.count && box->sides.count == model->subscripts.count; i++) {
+        const Range *range = &box->sides.items[i].range;
+        const IrExpression *lower = model->subscripts.items[i].lower;
+        text = arena_format(
+            "%s%c%s:%s%s", text, i == 0 ? '(' : ',', bound_text(range->shown_low, lower),
+            bound_text(range->shown_high, lower), i + 1 == box->sides.count ? ")" : "");
+    }
+    return text;
+}
+
+static void add_box(IrDataItem *item, const Footprint *box, const Access *model) {
+    const bool is_fortran = ir_notation()->is_fortran;
     item->element_size = ir_size(box->element->size);
     item->is_unsure |= !box->is_tight;
-    FOR_EACH (side, box->sides) {
+    item->text = arena_format("%s%s", item->text,
+                              is_fortran ? fortran_section_text(box, model->location.path.items[0])
+                                         : c_section_text(box));
+    for (size_t i = 0; i < box->sides.count; i++) {
+        const BoxSide *side = &box->sides.items[is_fortran ? box->sides.count - 1 - i : i];
         const Range *range = &side->range;
         const IrExpression *first = polynomial_expression(range->low);
         const IrExpression *length = span(range->low, range->high);
@@ -81,9 +112,6 @@ static void add_box(IrDataItem *item, const Footprint *box) {
                     (IrRange){safe_expression(first),
                               safe_expression(ir_select(range->condition, length, ir_size(0))),
                               ir_binary(IR_MULTIPLY, side->stride, item->element_size), false});
-        item->text = arena_format("%s%s", item->text,
-                                  section_text(polynomial_expression(range->shown_low),
-                                               span(range->shown_low, range->shown_high)));
     }
 }
 
@@ -123,7 +151,7 @@ static void infer_section(const Inference *inference, IrDataItem *item, AccessSe
             give_up(item, box.unbounded);
             return;
         }
-        add_box(item, &box);
+        add_box(item, &box, accesses.items[0]);
         if (rows.count == 0) {
             item->action = !has_write(accesses) ? IR_DATA_COPYIN
                            : box.is_overwritten ? IR_DATA_COPYOUT
@@ -209,6 +237,44 @@ static bool is_member_listed(const IrConstruct *construct, const IrDataItem *mem
     return false;
 }
 
+static void take_described(IrDataItem *item) {
+    const IrVariable *variable = item->variable;
+    const size_t rank = variable->shape.count;
+    item->element_size = ir_size(variable->type->element->size);
+    for (size_t i = 0; i < rank; i++) {
+        const IrDimension *dimension = &variable->shape.items[rank - 1 - i];
+        LIST_APPEND(&item->ranges,
+                    (IrRange){ir_size(0), dimension->extent,
+                              ir_binary(IR_MULTIPLY, dimension->stride, item->element_size),
+                              false});
+        item->text =
+            arena_format("%s%c:%s", item->text, i == 0 ? '(' : ',', i + 1 == rank ? ")" : "");
+    }
+}
+
+static void take_whole(IrDataItem *item, bool is_written) {
+    const IrVariable *variable = item->variable;
+    const IrType *type = variable->type;
+    const bool is_array = type->kind == IR_TYPE_ARRAY;
+    item->action = is_written && !variable->is_constant ? IR_DATA_COPY : IR_DATA_COPYIN;
+    item->text = variable->name;
+    item->ranges.count = 0;
+    item->unknown_extent = NULL;
+    item->is_unsure = false;
+    if (variable->is_described) {
+        take_described(item);
+        return;
+    }
+    for (size_t i = 0;
+         is_array && !ir_notation()->is_fortran && (i == 0 || i < variable->shape.count); i++) {
+        item->text = arena_format("%s[:]", item->text);
+    }
+    item->element_size =
+        is_array && type->count == IR_UNKNOWN_COUNT
+            ? ir_binary(IR_MULTIPLY, variable->element_count, ir_size(type->element->size))
+            : ir_size(type->size);
+}
+
 static void add_target_item(Inference *inference, IrVariable *pointer) {
     IrConstruct *construct = inference->construct;
     const VisibleClauses visible = visible_clauses(construct, pointer);
@@ -241,6 +307,9 @@ static void add_target_item(Inference *inference, IrVariable *pointer) {
             expect_present(&item);
         } else {
             infer_section(inference, &item, accesses);
+            if (pointer->is_described && (item.ranges.count == 0 || item.is_unsure)) {
+                take_whole(&item, has_write(accesses));
+            }
         }
     }
     LIST_APPEND(&construct->items, item);
@@ -259,24 +328,6 @@ static bool changes_member_by_name(const IrConstruct *construct) {
     return false;
 }
 
-static void take_whole(IrDataItem *item, bool is_written) {
-    const IrVariable *variable = item->variable;
-    const IrType *type = variable->type;
-    const bool is_array = type->kind == IR_TYPE_ARRAY;
-    item->action = is_written && !variable->is_constant ? IR_DATA_COPY : IR_DATA_COPYIN;
-    item->text = variable->name;
-    for (size_t i = 0; is_array && (i == 0 || i < variable->shape.count); i++) {
-        item->text = arena_format("%s[:]", item->text);
-    }
-    item->ranges.count = 0;
-    item->unknown_extent = NULL;
-    item->is_unsure = false;
-    item->element_size =
-        is_array && type->count == IR_UNKNOWN_COUNT
-            ? ir_binary(IR_MULTIPLY, variable->element_count, ir_size(type->element->size))
-            : ir_size(type->size);
-}
-
 static bool has_rows(const IrDataItem *item) {
     return item->ranges.count > 0 && item->ranges.items[0].is_indirect;
 }
@@ -285,8 +336,8 @@ static void add_object_item(Inference *inference, IrVariable *variable) {
     IrConstruct *construct = inference->construct;
     const IrType *type = variable->type;
     const bool is_array = type->kind == IR_TYPE_ARRAY;
-    const bool has_size =
-        !is_array || type->count != IR_UNKNOWN_COUNT || variable->element_count != NULL;
+    const bool has_size = !is_array || type->count != IR_UNKNOWN_COUNT ||
+                          variable->element_count != NULL || variable->is_described;
     const bool is_reduced = any_reduction(construct, variable) != NULL;
     const AccessSet accesses = accesses_to(inference, (Origin){variable, false});
     IrDataItem item = new_item(inference, variable);

@@ -5,6 +5,7 @@
 #include "analysis/effects.h"
 #include "analysis/scalars.h"
 #include "ir/dump.h"
+#include "ir/notation.h"
 #include "ir/walk.h"
 #include "passes/loops/plan.h"
 
@@ -12,6 +13,10 @@ static const char *const trip_count_obstacle =
     "Loop without a fixed trip count prevents parallelization\n"
     "its index, limit or step may change while it runs\n"
     "remedy: compute the limit and the step before the loop, and leave the index alone";
+
+static const char *marking(void) {
+    return arena_format("mark the loop '%s loop independent'", ir_notation()->sentinel);
+}
 
 static bool find_world_effect(IrStatement *statement, void *context) {
     const IrStatement **found = context;
@@ -32,8 +37,8 @@ static const char *effect_obstacle(IrStatement *loop) {
     if (culprit == NULL) {
         return NULL;
     }
-    const char *remedy = "remedy: if the order of the iterations does not matter, mark the loop "
-                         "'#pragma acc loop independent'";
+    const char *remedy =
+        arena_format("remedy: if the order of the iterations does not matter, %s", marking());
     if (culprit->kind != IR_CALL) {
         return arena_format("Volatile access at line %u prevents parallelization\n%s",
                             culprit->position.line, remedy);
@@ -70,8 +75,11 @@ static const char *scalar_obstacle(const IrVariable *variable, ScalarUse use) {
     }
     return arena_format("Scalar last value needed after loop for %s prevents parallelization\n"
                         "%s is written at line %u, but not in every iteration\n"
-                        "remedy: if nothing needs that value, declare %s inside the loop",
-                        name, name, use.first_write.line, name);
+                        "remedy: if nothing needs that value, %s",
+                        name, name, use.first_write.line,
+                        ir_notation()->is_fortran
+                            ? arena_format("add private(%s)", name)
+                            : arena_format("declare %s inside the loop", name));
 }
 
 static void judge_scalar(const PlanRequest *request, IrVariable *variable, Plan *plan) {
@@ -150,13 +158,12 @@ static const char *dependence_obstacle(const Dependence *dependence) {
                      write->place == other->place && other->is_write
                          ? "another iteration may write the same place"
                          : arena_format("in another iteration %s", access_text(other)));
-    const char *remedy = "if no two iterations touch the same element, mark the loop "
-                         "'#pragma acc loop independent'";
+    const char *remedy = arena_format("if no two iterations touch the same element, %s", marking());
     if (dependence->kind == DEPENDENCE_ALIAS &&
         find_symbol(write->location.base.variable) == NULL) {
-        remedy = arena_format("if %s and %s never overlap, declare the pointers restrict, or mark "
-                              "the loop '#pragma acc loop independent'",
-                              name, object_name(other));
+        remedy = arena_format("if %s and %s never overlap, %s%s", name, object_name(other),
+                              ir_notation()->is_fortran ? "" : "declare the pointers restrict, or ",
+                              marking());
     } else if (dependence->kind == DEPENDENCE_CARRIED && other->is_write) {
         remedy = arena_format("%s; if %s is scratch space, add private(%s)", remedy, name, name);
     } else if (dependence->kind == DEPENDENCE_CARRIED) {

@@ -90,7 +90,7 @@ static const IrExpression *length_from_data(const IrLaunch *launch, IrStatement 
     const IrExpressionList accesses = memory_accesses(inner->loop->body);
     FOR_EACH (access, accesses) {
         const IrExpression *base = host_form((*access)->operands.items[0], launch);
-        const IrExpression *stride = address_stride(*access, inner->loop->index, launch->body);
+        const IrExpression *stride = likely_stride(*access, inner->loop->index, launch->body);
         if (base != NULL && stride != NULL && ir_is_integer(stride, 1)) {
             const IrExpression *bytes = build_query("bytes_after", ir_int64(), IR_LIST(base));
             return size_quotient(bytes, size_product(size_greatest(runs, ir_size(1)),

@@ -1,5 +1,6 @@
 /* Says how each loop is scheduled, in the words that users of other OpenACC compilers look for. */
 #include "ir/dump.h"
+#include "ir/notation.h"
 #include "ir/walk.h"
 #include "passes/schedule/schedule.h"
 
@@ -42,7 +43,7 @@ static const char *gpu_schedule(const IrLaunch *launch, const IrLoop *loop) {
     }
     const char *collapse =
         loop->clauses.collapse > 1 ? arena_format(" collapse(%u)", loop->clauses.collapse) : "";
-    const char *text = arena_format("%s%s /* %s */", levels, collapse, indices);
+    const char *text = arena_format("%s%s%s", levels, collapse, ir_comment(indices));
     if (loop->levels == IR_VECTOR && sizes->splits && sizes->workers == NULL) {
         text = joined(text, "\n",
                       "The vector length is chosen at each launch, from the loop's length");
@@ -58,7 +59,7 @@ static const char *cpu_schedule(const IrLoop *loop) {
     levels = (loop->levels & IR_VECTOR) != 0 ? joined(levels, ", ", "vector") : levels;
     const char *collapse =
         loop->clauses.collapse > 1 ? arena_format(" collapse(%u)", loop->clauses.collapse) : "";
-    return arena_format("%s%s /* multicore */", levels, collapse);
+    return arena_format("%s%s%s", levels, collapse, ir_comment("multicore"));
 }
 
 /* The outermost line of a nest gets the schedule, and the others their part in it. */
@@ -66,7 +67,7 @@ static void report_nest(const Reporter *reporter, IrStatement *statement) {
     IrLoop *loop = statement->loop;
     const bool on_gpu = reporter->processor == IR_ON_GPU;
     const char *procedure = reporter->plan->procedure;
-    remark(procedure, statement->position, "%s#pragma acc loop %s", reporter->when,
+    remark(procedure, statement->position, "%s%s loop %s", reporter->when, ir_notation()->sentinel,
            on_gpu ? gpu_schedule(reporter->plan->launch, loop) : cpu_schedule(loop));
     const LoopList loops = nest_loops(loop);
     FOR_EACH (member, loops) {
@@ -94,8 +95,8 @@ static bool report_loop(IrStatement *statement, void *context) {
     }
     if (statement->loop->levels == 0) {
         const bool on_gpu = reporter->processor == IR_ON_GPU;
-        remark(reporter->plan->procedure, statement->position, "%s#pragma acc loop seq%s",
-               reporter->when, on_gpu ? "" : " /* multicore */");
+        remark(reporter->plan->procedure, statement->position, "%s%s loop seq%s", reporter->when,
+               ir_notation()->sentinel, on_gpu ? "" : ir_comment("multicore"));
         return true;
     }
     report_nest(reporter, statement);

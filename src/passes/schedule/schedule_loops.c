@@ -1,6 +1,7 @@
 /* Replaces each launch by a choice among copies of its kernel, each scheduled for one processor,
  * and gives each routine a copy for each processor. */
 #include "ir/build.h"
+#include "ir/notation.h"
 #include "ir/walk.h"
 #include "passes/passes.h"
 #include "passes/schedule/schedule.h"
@@ -137,8 +138,9 @@ static void report_host_loops(const IrConstruct *construct) {
     FOR_EACH (loop, loops) {
         const IrLaunchList launches = ir_launches(*loop);
         if (launches.count > 0 && !launches.items[0]->launch->is_fallback) {
-            remark(construct->procedure, (*loop)->position,
-                   "#pragma acc loop seq /* on the host, launching the kernels inside */");
+            remark(construct->procedure, (*loop)->position, "%s loop seq%s",
+                   ir_notation()->sentinel,
+                   ir_comment("on the host, launching the kernels inside"));
         }
     }
 }
