@@ -1,0 +1,266 @@
+/* Puts each site into the source, and prints the C that goes with it. */
+#include "front/fortran/host/editor.h"
+#include "front/fortran/host/host.h"
+#include "ir/walk.h"
+
+#include <inttypes.h>
+
+static StringList lines_of(const char *text) {
+    StringList lines = {0};
+    f_add_lines(&lines, text);
+    return lines;
+}
+
+static void add_all(StringList *lines, StringList more) {
+    FOR_EACH (line, more)
+        LIST_APPEND(lines, *line);
+}
+
+/* Opens a block, and calls the entry in it. */
+static StringList opening_of(const FSite *site) {
+    StringList lines = lines_of("block");
+    add_all(&lines, f_site_declarations(site));
+    add_all(&lines, f_site_call(site));
+    return lines;
+}
+
+static StringList whole_call(const FSite *site) {
+    StringList lines = opening_of(site);
+    LIST_APPEND(&lines, "end block");
+    return lines;
+}
+
+static const FText *last_text(const FStatement *statement) {
+    if (statement->end != NULL)
+        return statement->end;
+    const FStatement *last =
+        statement->body.count == 0 ? NULL : statement->body.items[statement->body.count - 1];
+    if (last != NULL && last->text == NULL && statement->body.count > 1)
+        last = statement->body.items[statement->body.count - 2];
+    return last == NULL || last->text == NULL ? statement->text : last_text(last);
+}
+
+/* ---- Compute constructs ---- */
+
+typedef struct {
+    bool is_unreadable; /* by gfortran 12 */
+    bool prints;
+} Survey;
+
+static bool survey_statement(FStatement *statement, void *context) {
+    Survey *survey = context;
+    survey->is_unreadable |= statement->localities.count > 0 ||
+                             ((statement->kind == F_CONCURRENT || statement->kind == F_FORALL) &&
+                              statement->type != NULL);
+    survey->prints |= statement->kind == F_PRINT || statement->kind == F_STOP;
+    return true;
+}
+
+/* The region stays as dead code, so that gfortran checks it and counts its variables as used. */
+static void place_compute(FEditor *editor, const FSite *site, bool routines_print) {
+    const FStatement *statement = site->statement;
+    const FText *last = last_text(statement);
+    Survey survey = {.prints = routines_print};
+    f_visit_statements(statement->body, survey_statement, &survey);
+    const bool shares_end = statement->body.count > 0 && statement->body.items[0]->shares_end;
+    const bool is_pure = (f_scope_unit(site->lowering.scope)->attributes & F_PURE) != 0;
+    if (survey.prints && !is_pure) /* gfortran has a buffer of its own */
+        f_insert_before(editor, statement->text,
+                        lines_of("block\nintrinsic flush\ncall flush()\nend block"));
+    f_insert_before(editor, statement->text, whole_call(site));
+    if (!survey.is_unreadable && !shares_end) {
+        f_insert_before(editor, statement->text, lines_of("if(.false.)then"));
+        f_insert_after(editor, last, lines_of("end if"));
+        return;
+    }
+    f_remove_texts(editor, statement->text, last);
+    if (shares_end)
+        f_surround(editor, &(FStatement){.text = statement->body.items[0]->end}, lines_of("!"),
+                   (StringList){0});
+}
+
+static bool find_output(IrStatement *statement, void *context) {
+    *(bool *)context |= statement->kind == IR_CALL && statement->call.intrinsic != NULL &&
+                        g_str_has_prefix(statement->call.intrinsic->name, "output_");
+    return true;
+}
+
+static bool any_routine_prints(const IrUnit *unit) {
+    bool prints = false;
+    FOR_EACH (function, unit->functions)
+        if ((*function)->body != NULL)
+            ir_visit_statements((*function)->body, find_output, &prints);
+    return prints;
+}
+
+/* ---- Other directives ---- */
+
+static void place_directive(FEditor *editor, const FSite *site) {
+    const FStatement *statement = site->statement;
+    const IrConstructKind kind = site->lowering.construct->kind;
+    if (kind != IR_DATA && kind != IR_HOST_DATA) {
+        f_insert_before(editor, statement->text, whole_call(site));
+        return;
+    }
+    StringList opening = opening_of(site);
+    if (kind == IR_HOST_DATA) {
+        LIST_APPEND(&opening, "block");
+        add_all(&opening, f_alias_declarations(site));
+        add_all(&opening, f_alias_statements(site));
+    }
+    f_insert_before(editor, statement->text, opening);
+    f_insert_after(editor, last_text(statement),
+                   lines_of(kind == IR_DATA ? arena_format("%s\nend block", f_site_exit(site))
+                                            : "end associate\nend block\nend block"));
+}
+
+/* ---- Declare ---- */
+
+typedef struct {
+    FEditor *editor;
+    StringList lines;
+} Insertion;
+
+static bool insert_before_return(FStatement *statement, void *context) {
+    const Insertion *insertion = context;
+    if (statement->kind == F_RETURN)
+        f_surround(insertion->editor, statement, insertion->lines, (StringList){0});
+    return true;
+}
+
+static void insert_at_returns(FEditor *editor, const FUnit *unit, StringList lines) {
+    f_visit_statements(unit->statements, insert_before_return, &(Insertion){editor, lines});
+    f_insert_at_end(editor, unit, lines);
+}
+
+static const FText *end_of_declarations(FScope *scope) {
+    const FUnit *unit = f_scope_unit(scope);
+    FOR_EACH (item, unit->statements) {
+        const FStatement *statement = *item;
+        const bool runs = statement->kind == F_DIRECTIVE
+                              ? statement->directive->kind != DIRECTIVE_DECLARE &&
+                                    statement->directive->kind != DIRECTIVE_ROUTINE
+                              : f_is_executable(statement) && !f_defines_function(scope, statement);
+        if (runs && statement->text != NULL)
+            return statement->text;
+    }
+    return unit->contains != NULL ? unit->contains : unit->end;
+}
+
+/* Declarations must come after these, and before any statement function. */
+static void insert_declarations(FEditor *editor, const FSite *site, StringList lines) {
+    const FText *last = site->statement->text;
+    FOR_EACH (statement, f_scope_unit(site->lowering.scope)->statements)
+        if ((*statement)->kind <= F_IMPLICIT && (*statement)->text->first_line > last->first_line)
+            last = (*statement)->text;
+    f_insert_after(editor, last, lines);
+}
+
+static void place_for_procedure(FEditor *editor, const FSite *site) {
+    insert_declarations(editor, site, f_site_declarations(site));
+    f_insert_before(editor, end_of_declarations(site->lowering.scope), f_site_call(site));
+    insert_at_returns(editor, f_scope_unit(site->lowering.scope), lines_of(f_site_exit(site)));
+}
+
+static void place_once(FEditor *editor, const FSite *site) {
+    StringList lines = lines_of("block\nlogical,save::gangway_is_declared=.false.\n"
+                                "if(.not.gangway_is_declared)then\ngangway_is_declared=.true.");
+    add_all(&lines, whole_call(site));
+    f_add_lines(&lines, "end if\nend block");
+    f_insert_before(editor, end_of_declarations(site->lowering.scope), lines);
+}
+
+static void place_site(FEditor *editor, const FPlacedSite *placed, bool routines_print) {
+    const FSite *site = placed->site;
+    switch (placed->placement) {
+    case F_AT_DIRECTIVE:
+        if (ir_is_compute(site->lowering.construct))
+            place_compute(editor, site, routines_print);
+        else
+            place_directive(editor, site);
+        break;
+    case F_FOR_PROCEDURE:
+        place_for_procedure(editor, site);
+        break;
+    case F_ONCE:
+        place_once(editor, site);
+        break;
+    case F_BEFORE_MAIN:
+        break;
+    case F_BEFORE_STATEMENT:
+        f_surround(editor, site->statement, whole_call(site), (StringList){0});
+        break;
+    case F_AFTER_STATEMENT:
+        f_surround(editor, site->statement, (StringList){0}, whole_call(site));
+        break;
+    case F_AT_RETURNS:
+        insert_at_returns(editor, f_scope_unit(site->lowering.scope), whole_call(site));
+        break;
+    }
+}
+
+/* ---- The whole text ---- */
+
+static void place_settle(FEditor *editor, const FCallPoint *point) {
+    const StringList lines =
+        lines_of("block\ninterface\nsubroutine gangway_settle() bind(c)\n"
+                 "end subroutine\nend interface\ncall gangway_settle()\nend block");
+    if (point->statement == NULL)
+        f_insert_at_end(editor, point->unit, lines);
+    else if (point->statement->offset != 0)
+        f_surround(editor, point->statement, lines, (StringList){0});
+    else
+        f_insert_before(editor, point->statement->text, lines);
+}
+
+/* OpenMP has the same atomic statements, for the threads that a host program may have. */
+static void place_atomic(FEditor *editor, const FStatement *statement) {
+    const char *form = "update";
+    FOR_EACH (clause, statement->directive->clauses)
+        if (clause->kind != CLAUSE_IF && find_clause(statement->directive, CLAUSE_CAPTURE) == NULL)
+            form = clause->name;
+    const bool captures = find_clause(statement->directive, CLAUSE_CAPTURE) != NULL;
+    f_insert_after(editor, statement->text,
+                   lines_of(arena_format("!$omp atomic %s", captures ? "capture" : form)));
+    if (captures)
+        f_insert_after(editor, last_text(statement), lines_of("!$omp end atomic"));
+}
+
+const char *print_fortran_host_text(const FFront *front, size_t *length) {
+    FEditor *editor = f_new_editor(front->source);
+    const bool routines_print = any_routine_prints(front->shared->unit);
+    /* Nothing is pending at a procedure's start, so no settle comes before a declare's call. */
+    FOR_EACH (point, front->call_points)
+        if (point->node->settles_first)
+            place_settle(editor, point);
+    FOR_EACH (placed, front->sites)
+        place_site(editor, placed, routines_print);
+    FOR_EACH (replacement, front->replacements)
+        f_replace_text(editor, replacement->text, replacement->replacement);
+    for (size_t index = 0; front->shared->options->has_openmp && index < front->host_atomics.count;
+         index++)
+        place_atomic(editor, front->host_atomics.items[index]);
+    return f_edited_text(editor, length);
+}
+
+const char *print_fortran_companion(const FFront *front) {
+    const FShared *shared = front->shared;
+    g_autoptr(GString) text = g_string_new("\n");
+    g_autoptr(GString) table = g_string_new("");
+    FOR_EACH (symbol, shared->global_symbols) {
+        const size_t number = (size_t)(symbol - shared->global_symbols.items);
+        g_autofree char *name = g_strescape((*symbol)->linker_name, NULL);
+        g_string_append_printf(text, "extern char gw_static_%zu[] __asm__(\"%s\");\n", number,
+                               name);
+        g_string_append_printf(table, "gw_static_%zu + %" PRId64 ", ", number, (*symbol)->offset);
+    }
+    g_string_append_printf(text, "GW_HIDDEN void *const gangway_globals_%s[] = {%s0};\n",
+                           shared->unit->id, table->str);
+    FOR_EACH (placed, front->sites)
+        if (placed->placement == F_BEFORE_MAIN)
+            g_string_append_printf(
+                text,
+                "__attribute__((constructor(102))) static void gw_declare_%zu(void) { %s(0); }\n",
+                placed->site->number, placed->site->lowering.construct->entry);
+    return arena_string(text->str, text->len);
+}
