@@ -179,6 +179,8 @@ static void end_on_queue(GangwayRegion *region) {
 
 void gangway_end(GangwayRegion *region) {
     Region *state = region_of(region);
+    if (state->lasting || state->host_lasting)
+        scratch_end_lasting(state, NULL);
     if (state->queue)
         end_on_queue(region);
     else if (state->host_scratch)

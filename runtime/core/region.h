@@ -13,8 +13,10 @@ typedef struct __attribute__((may_alias)) {
     bool touches_host; /* queued work reads or writes host memory, so its wait cannot be skipped */
     Block *scratch;    /* for the next launch, listed through `next` */
     struct HostBlock *host_scratch; /* the same, on a device that shares the host's memory */
-    uint32_t counters_taken;        /* of the queue's, for the next launch */
-    bool has_results;               /* that the next launch makes */
+    Block *lasting;                 /* until the region ends */
+    struct HostBlock *host_lasting;
+    uint32_t counters_taken; /* of the queue's, for the next launch */
+    bool has_results;        /* that the next launch makes */
 } Region;
 
 _Static_assert(sizeof(Region) <= sizeof(((GangwayRegion *)0)->runtime), "a region has no room");

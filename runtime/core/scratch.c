@@ -148,6 +148,48 @@ void *gangway_scratch_copy(GangwayRegion *region, const char *name, const void *
     return take_scratch(region, name, host, size);
 }
 
+static void move_block(Block **from, Block **to) {
+    Block *block = *from;
+    *from = block->next;
+    block->next = *to;
+    *to = block;
+}
+
+static void move_host_block(HostBlock **from, HostBlock **to) {
+    HostBlock *block = *from;
+    *from = block->next;
+    block->next = *to;
+    *to = block;
+}
+
+/* A lasting block that is done with becomes scratch again, and is released as such. */
+void scratch_end_lasting(Region *state, const void *only) {
+    for (Block **link = &state->lasting; *link;) {
+        if (!only || (*link)->address == address_of(only))
+            move_block(link, &state->scratch);
+        else
+            link = &(*link)->next;
+    }
+    for (HostBlock **link = &state->host_lasting; *link;) {
+        if (!only || (*link)->bytes == only)
+            move_host_block(link, &state->host_scratch);
+        else
+            link = &(*link)->next;
+    }
+}
+
+void *gangway_lasting(GangwayRegion *region, const char *name, void *earlier, int64_t size) {
+    Region *state = region_of(region);
+    if (earlier)
+        scratch_end_lasting(state, earlier);
+    void *memory = take_scratch(region, name, NULL, size);
+    if (state->queue)
+        move_block(&state->scratch, &state->lasting);
+    else
+        move_host_block(&state->host_scratch, &state->host_lasting);
+    return memory;
+}
+
 uint32_t *gangway_counter(GangwayRegion *region) {
     Region *state = region_of(region);
     if (!state->queue) {

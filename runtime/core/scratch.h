@@ -10,4 +10,7 @@ void scratch_release(Region *state);
 /* On a device that shares the host's memory, once the launch is done. */
 void scratch_release_host(Region *state);
 
+/* Makes scratch of the lasting block at this address; with a null one, of all. */
+void scratch_end_lasting(Region *state, const void *only);
+
 #endif

@@ -36,13 +36,14 @@ int32_t gangway_f_is_present(Argument data, Argument bytes) {
     return acc_is_present(extent.address, extent.bytes);
 }
 
-/* gfortran passes a copy of a pointer's descriptor, so the pointer itself cannot be found. */
+/* gfortran passes a copy of a pointer's descriptor, so the pointer itself cannot be found. The
+ * compiler replaces the calls that it sees. */
 void gangway_f_attach(Argument pointer, Argument async) {
     (void)pointer;
     (void)async;
     const GangwaySource source = {.function = "acc_attach or acc_detach"};
     if (!current_device(&source)->shares_memory)
-        fail(&source, "this call is not supported; use the attach or detach clause");
+        fail(&source, "a call must use the routine's own name, in a file compiled with -acc");
 }
 
 /* ---- Device addresses ---- */

@@ -250,6 +250,7 @@ void put_intrinsic(Printer *printer, const IrIntrinsic *intrinsic, const IrType 
     }
     printer->uses_complex |=
         arguments.count > 0 && arguments.items[0]->type->kind == IR_TYPE_COMPLEX;
+    printer->uses_output |= g_str_has_prefix(intrinsic->name, "output_");
     if (intrinsic->is_supplied) {
         put_call(printer, intrinsic->name, suffix, arguments);
         return;

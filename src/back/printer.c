@@ -17,6 +17,9 @@ const char *finish_text(Printer *printer, const char *header) {
     if (printer->uses_complex) {
         g_string_append(whole, "#include <gangway/complex.h>\n");
     }
+    if (printer->uses_output) {
+        g_string_append(whole, "#include <gangway/output.h>\n");
+    }
     FOR_EACH (definition, printer->definitions) {
         g_string_append(whole, *definition);
     }

@@ -17,7 +17,7 @@ typedef struct {
     GString *text;
     int depth;
     StringList definitions; /* of the types that the text uses */
-    bool uses_complex;
+    bool uses_complex, uses_output;
     Position position; /* of the statement being printed */
 } Printer;
 

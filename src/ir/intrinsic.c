@@ -87,7 +87,7 @@ static const IrIntrinsic intrinsics[] = {
     QUERY("reciprocal"), QUERY("resident_blocks"), QUERY("bytes_after"), ACTION("scratch"),
     ACTION("scratch_copy"), ACTION("counter"), ACTION("result"), ACTION("collect"),
     ACTION("translate"), ACTION("item_address"), ACTION("translate_back"), ACTION("find"),
-    ACTION("peek"), ACTION("poke"), ACTION("signal"), ACTION("announce"),
+    ACTION("peek"), ACTION("poke"), ACTION("signal"), ACTION("announce"), ACTION("lasting"),
 };
 /* clang-format on */
 

@@ -261,6 +261,9 @@ int64_t gangway_bytes_after(GangwayRegion *region, const void *device);
 void *gangway_scratch(GangwayRegion *region, const char *name, int64_t size);
 void *gangway_scratch_copy(GangwayRegion *region, const char *name, const void *host, int64_t size);
 
+/* The same, but until the region ends. It takes the place of `earlier`, unless that is null. */
+void *gangway_lasting(GangwayRegion *region, const char *name, void *earlier, int64_t size);
+
 /* A counter for the next launch, which finds it zero and leaves it zero. */
 uint32_t *gangway_counter(GangwayRegion *region);
 

@@ -38,6 +38,7 @@ GW_INLINE gw_u64 gw_reciprocal(gw_i64 divisor) {
 #define gw_scratch(name, size) gangway_scratch(region, (const char *)(name), size)
 #define gw_scratch_copy(name, host, size)                                                          \
     gangway_scratch_copy(region, (const char *)(name), host, size)
+#define gw_lasting(name, earlier, size) gangway_lasting(region, (const char *)(name), earlier, size)
 #define gw_counter() gangway_counter(region)
 #define gw_result(destination, size) gangway_result(region, destination, size)
 #define gw_signal() gangway_signal(region)

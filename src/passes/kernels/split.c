@@ -10,8 +10,11 @@
 /* A loop of at most this many iterations is not worth a launch of its own each time round. */
 enum { FEWEST_ITERATIONS = 32 };
 
+enum { LARGEST_OWNED_BYTES = 16 << 10 }; /* on a CPU it is on the stack */
+
 typedef struct {
     IrConstruct *construct;
+    IrStatement *program;
     IrStatementList gotos;
     IrVariableList escaping;
     bool is_fallback;
@@ -91,24 +94,10 @@ static bool is_worth_launching(const Splitter *splitter, IrStatement *statement)
     return false;
 }
 
-/* Memory of run-time size cannot be kept from one kernel to the next. */
-static bool allocates(const IrStatement *statement) {
-    const IrStatementList children = ir_children(statement);
-    FOR_EACH (child, children) {
-        if ((*child)->kind == IR_ALLOCATE || (statement->kind != IR_BLOCK && allocates(*child))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Whether the host must see inside the statement. */
 static bool needs_splitting(const Splitter *splitter, IrStatement *statement) {
-    if (!is_self_contained(statement, splitter->gotos)) {
-        return true;
-    }
-    const bool is_kernel = statement->kind == IR_LOOP && statement->loop->is_parallel;
-    return is_worth_launching(splitter, statement) && (is_kernel || !allocates(statement));
+    return !is_self_contained(statement, splitter->gotos) ||
+           is_worth_launching(splitter, statement);
 }
 
 /* The same loop with its test as a statement, which may then need a kernel. */
@@ -208,20 +197,45 @@ static void place_run(const Splitter *splitter, IrStatementList run, IrStatement
     }
 }
 
-/* A local that lives in memory must outlast each kernel, so the construct creates it. */
-static void own_locals(const Splitter *splitter, IrStatement *block) {
-    IrVariableList kept = {0};
-    FOR_EACH (item, block->block.locals) {
+static bool is_large(const IrVariable *local) {
+    return local->type->kind == IR_TYPE_ARRAY &&
+           (local->type->count == IR_UNKNOWN_COUNT || local->type->size > LARGEST_OWNED_BYTES);
+}
+
+/* Appends the code that gives an array device memory in place of any that it had. */
+static void allocate_lasting(const Splitter *splitter, IrStatement *output, IrStatement *scope,
+                             IrVariable *array) {
+    const IrExpression *count =
+        array->type->count != IR_UNKNOWN_COUNT
+            ? ir_size(array->type->count)
+            : size_greatest(fetch(splitter, output, array->element_count), ir_size(0));
+    const IrType *type = ir_address(ir_use(array))->type;
+    IrStatement *program = splitter->program;
+    const IrExpression *address = ir_use(ir_temporary(program, array->name, type));
+    ir_insert(program, 0, ir_assign(address, ir_integer(type, 0), array->position));
+    const IrExpression *size = size_product(count, ir_size(type->element->size));
+    build_assign(
+        output, address,
+        build_call(output, "lasting", type, IR_LIST(build_text(array->name), address, size)));
+    relocate_variable(scope, array, address->variable);
+}
+
+/* A local that lives in memory must outlast each kernel, so the construct creates it. A small one
+ * gets a place in the entry, and a data item for that. */
+static void own_locals(const Splitter *splitter, IrStatement *block, IrStatement *rest) {
+    const IrVariableList locals = block->block.locals;
+    block->block.locals = (IrVariableList){0};
+    FOR_EACH (item, locals) {
         IrVariable *local = *item;
         if (!ir_type_is_aggregate(local->type) && !ir_has_variable(splitter->escaping, local)) {
-            LIST_APPEND(&kept, local);
+            LIST_APPEND(&block->block.locals, local);
             continue;
         }
-        if (local->type->size == 0) {
-            report_error(local->position,
-                         "the variable-length array '%s' would have to last through several "
-                         "kernels; declare it before the construct",
-                         local->name);
+        if (is_large(local)) {
+            if (local->type->count != IR_UNKNOWN_COUNT) {
+                allocate_lasting(splitter, block, rest, local);
+            }
+            continue;
         }
         local->storage = IR_STORAGE_CAPTURED;
         local->sharing = IR_SHARING_MAPPED;
@@ -234,22 +248,27 @@ static void own_locals(const Splitter *splitter, IrStatement *block) {
                                  .element_size = ir_size(local->type->size),
                                  .variable = local});
     }
-    block->block.locals = kept;
 }
 
 static void split_block(Splitter splitter, IrStatement *block) {
-    own_locals(&splitter, block);
-    const IrStatementList statements = block->block.statements;
+    IrStatement *rest = ir_block(block->position);
+    rest->block.statements = block->block.statements;
     block->block.statements = (IrStatementList){0};
+    own_locals(&splitter, block, rest);
     IrStatementList run = {0};
-    FOR_EACH (statement, statements) {
-        if (!needs_splitting(&splitter, *statement)) {
+    FOR_EACH (statement, rest->block.statements) {
+        const bool allocates = (*statement)->kind == IR_ALLOCATE;
+        if (!allocates && !needs_splitting(&splitter, *statement)) {
             LIST_APPEND(&run, *statement);
             continue;
         }
         place_run(&splitter, run, block);
         run = (IrStatementList){0};
-        split_statement(splitter, *statement, block);
+        if (allocates) {
+            allocate_lasting(&splitter, block, rest, (*statement)->allocated);
+        } else {
+            split_statement(splitter, *statement, block);
+        }
     }
     place_run(&splitter, run, block);
 }
@@ -264,10 +283,11 @@ static IrStatement *launch_whole(Splitter splitter, IrStatement *body) {
 }
 
 IrStatement *split_construct(IrConstruct *construct) {
+    IrStatement *program = ir_block(construct->position);
     Splitter splitter = {.construct = construct,
+                         .program = program,
                          .gotos = statements_of_kind(construct->body, IR_GOTO),
                          .escaping = ir_escaping_variables(construct->body)};
-    IrStatement *program = ir_block(construct->position);
     if (construct->kind == IR_KERNELS) {
         ir_append(program, construct->body);
         split_block(splitter, program);

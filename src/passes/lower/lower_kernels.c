@@ -162,7 +162,8 @@ static uint8_t intrinsic_needs(const char *name) {
         {"reduce", IR_KERNEL_COOPERATES},  {"arrives_last", IR_KERNEL_COOPERATES},
         {"printf", IR_KERNEL_PRINTS},      {"puts", IR_KERNEL_PRINTS},
         {"putchar", IR_KERNEL_PRINTS},     {"malloc", IR_KERNEL_ALLOCATES},
-        {"allocate", IR_KERNEL_ALLOCATES},
+        {"allocate", IR_KERNEL_ALLOCATES}, {"output_start", IR_KERNEL_PRINTS},
+        {"output_stop", IR_KERNEL_PRINTS},
     };
     for (size_t index = 0; index < COUNT_OF(needs); index++) {
         if (strcmp(needs[index].name, name) == 0) {

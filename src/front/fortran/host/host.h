@@ -11,6 +11,7 @@ typedef enum {
     F_BEFORE_MAIN,      /* declare in a module */
     F_BEFORE_STATEMENT, /* a deallocate */
     F_AFTER_STATEMENT,  /* an allocate */
+    F_INSTEAD,          /* of a call of the runtime */
     F_AT_RETURNS,       /* where a procedure's allocatables go */
 } FPlacement;
 
@@ -54,6 +55,9 @@ FSite *f_place_site(FFront *front, FSite *site, FPlacement placement, FSiteFille
 /* declare.c. The first returns the site that encloses all of the unit's constructs, or null. */
 const FSite *f_lower_declares(FFront *front, FScope *scope);
 void f_follow_allocation(FFront *front, FScope *scope, FStatement *statement);
+
+/* attach_calls.c: makes a site of a call statement, if it calls acc_attach or its kin. */
+void f_follow_call(FFront *front, FScope *scope, FStatement *statement);
 
 /* outline.c */
 void f_outline_procedure(FFront *front, FScope *scope);

@@ -193,6 +193,10 @@ static void place_site(FEditor *editor, const FPlacedSite *placed, bool routines
     case F_AFTER_STATEMENT:
         f_surround(editor, site->statement, (StringList){0}, whole_call(site));
         break;
+    case F_INSTEAD:
+        f_surround(editor, site->statement, whole_call(site), (StringList){0});
+        f_surround(editor, site->statement, lines_of("if(.false.)then"), lines_of("end if"));
+        break;
     case F_AT_RETURNS:
         insert_at_returns(editor, f_scope_unit(site->lowering.scope), whole_call(site));
         break;
