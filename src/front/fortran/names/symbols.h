@@ -60,7 +60,7 @@ typedef struct {
 typedef struct {
     const char *name;
     FAttributes attributes;
-    FSymbol *procedure;   /* null if deferred or generic */
+    FSymbol *procedure;   /* from f_find_binding; null if deferred or generic */
     const char *passed;   /* the dummy that gets the object; null: the first */
     StringList specifics; /* of a generic binding: names of bindings */
 } FBinding;
@@ -99,14 +99,15 @@ struct FSymbol {
     const char *name; /* where it was declared */
     Position position;
     FScope *scope;          /* null if it comes from a module's file */
-    const char *module;     /* that declares it, or null */
+    const char *module;     /* that declares it, outside its procedures; or null */
     FAttributes attributes; /* an initialized variable and one in a data statement have F_SAVE */
     FType type;             /* of a function: its result's */
     FShape shape;
     bool is_implicit; /* no statement declares it */
 
-    /* A constant's value, folded and of its type; a variable's first value, also by data
-     * statements. Null for a variable with none, or with one that could not be worked out. */
+    /* A constant's value, folded and of its type; the first value of a procedure's saved
+     * variable, also by data statements. Null for other variables, or if it cannot be worked out.
+     */
     const FTerm *value;
     const FTerm *selector; /* of an associate name */
 
@@ -155,6 +156,9 @@ FSymbol *f_variable(FScope *scope, const char *name, Position position);
 /* The external procedure that a name with no explicit interface stands for, with the type that the
  * scope gives it if `is_function`. Under implicit none such a function needs a declaration. */
 FSymbol *f_external(FScope *scope, const char *name, bool is_function, Position position);
+
+/* A name that means the variable in this scope, whatever renames or hides its own; or null. */
+const char *f_local_name(FScope *scope, const FSymbol *variable, Position position);
 
 /* The members of a common block that the scope knows, in order; refuses if there is none. */
 FSymbolList f_common_members(FScope *scope, const char *name, Position position);
