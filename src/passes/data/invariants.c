@@ -1,8 +1,10 @@
-/* hoist_invariant_loads: gives a name to each member that a construct reads by a constant path and
+/* hoist_invariant_loads: gives a name to each member that a construct reads by a fixed path and
  * cannot change, if it is a pointer or an integer that a bound or a subscript needs. The later
  * passes then treat s->a[i] as they treat a[i]. */
 #include "analysis/clauses.h"
+#include "analysis/range.h"
 #include "analysis/stability.h"
+#include "ir/build.h"
 #include "ir/dump.h"
 #include "ir/walk.h"
 #include "passes/passes.h"
@@ -26,15 +28,40 @@ typedef struct {
     Use use;
 } Hoister;
 
-static bool is_steady_pointer(const Hoister *hoister, const IrVariable *pointer) {
+static bool is_steady(const Hoister *hoister, const IrVariable *variable) {
     const IrConstruct *construct = hoister->construct;
-    return pointer->storage == IR_STORAGE_CAPTURED &&
-           !ir_has_variable(hoister->assigned, pointer) &&
-           !lives_in_memory(&hoister->region, pointer) &&
-           !visible_clauses(construct, pointer).is_device_pointer;
+    return variable->storage == IR_STORAGE_CAPTURED &&
+           !ir_has_variable(hoister->assigned, variable) &&
+           !lives_in_memory(&hoister->region, variable) &&
+           !visible_clauses(construct, variable).is_device_pointer;
 }
 
-/* The captured variable that a constant path starts with, or null. */
+static bool is_steady_integer(const Hoister *hoister, const IrExpression *value) {
+    IrVariableList variables = {0};
+    ir_add_mentioned(&variables, value);
+    FOR_EACH (variable, variables) {
+        if (!is_steady(hoister, *variable) || (*variable)->is_volatile) {
+            return false;
+        }
+    }
+    return value == NULL || (!ir_loads(value) && ir_equal(safe_expression(value), value));
+}
+
+/* The code may guard such an access, so the host needs extents to keep its own load in bounds. */
+static bool has_steady_subscripts(const Hoister *hoister, const IrExpression *element) {
+    if (ir_element_offset(element)->kind == IR_INTEGER) {
+        return true;
+    }
+    FOR_EACH (subscript, element->subscripts) {
+        if (subscript->extent == NULL || !is_steady_integer(hoister, subscript->extent)) {
+            return false;
+        }
+    }
+    return element->type->kind == IR_TYPE_RECORD &&
+           is_steady_integer(hoister, ir_element_offset(element));
+}
+
+/* The captured variable that a fixed path starts with, or null. */
 static const IrVariable *path_root(const Hoister *hoister, const IrExpression *place) {
     if (place->is_volatile) {
         return NULL;
@@ -47,7 +74,7 @@ static const IrVariable *path_root(const Hoister *hoister, const IrExpression *p
     if (place->kind == IR_FIELD) {
         return place->field->bit_width == 0 ? path_root(hoister, place->operands.items[0]) : NULL;
     }
-    if (place->kind != IR_ELEMENT || ir_element_offset(place)->kind != IR_INTEGER) {
+    if (place->kind != IR_ELEMENT || !has_steady_subscripts(hoister, place)) {
         return NULL;
     }
     const IrExpression *pointer = place->operands.items[0];
@@ -57,9 +84,8 @@ static const IrVariable *path_root(const Hoister *hoister, const IrExpression *p
     if (pointer->kind == IR_ADDRESS) {
         return path_root(hoister, pointer->operands.items[0]);
     }
-    return pointer->kind == IR_VARIABLE && is_steady_pointer(hoister, pointer->variable)
-               ? pointer->variable
-               : NULL;
+    return pointer->kind == IR_VARIABLE && is_steady(hoister, pointer->variable) ? pointer->variable
+                                                                                 : NULL;
 }
 
 /* A row pointer such as a[0] is left to be treated with the other rows. */
@@ -108,6 +134,11 @@ static bool note_expression(const IrExpression *expression, void *context) {
     }
     note_as(hoister, USE_OTHER, expression->operands.items[0]);
     note_as(hoister, USE_SUBSCRIPT, ir_element_offset(expression));
+    FOR_EACH (subscript, expression->subscripts) {
+        if (expression->type->kind == IR_TYPE_RECORD) {
+            note_as(hoister, USE_SUBSCRIPT, subscript->extent);
+        }
+    }
     return false;
 }
 
@@ -167,17 +198,60 @@ static const IrExpression *use_host_value(const IrExpression *expression, void *
                                               : expression;
 }
 
-static void hoist(IrConstruct *construct, const Candidate *candidate) {
-    const IrExpression *place = candidate->place;
-    IrVariable *variable = ir_new_variable(ir_expression_text(place), place->type,
-                                           IR_STORAGE_CAPTURED, construct->position);
-    variable->sharing = IR_SHARING_FIRSTPRIVATE;
-    IrHostValue value = {variable, place, candidate->is_bound_only};
+static IrVariable *add_host_value(IrConstruct *construct, const char *name, IrHostValue value) {
+    value.variable =
+        ir_new_variable(name, value.place->type, IR_STORAGE_CAPTURED, construct->position);
+    value.variable->sharing = IR_SHARING_FIRSTPRIVATE;
     LIST_APPEND(&construct->host_values, value);
-    ir_rewrite_all(construct->body, use_host_value, &value);
+    return value.variable;
 }
 
-/* Returns whether it hoisted a pointer, behind which there may be more. */
+/* Device code may see the device's copy of a user's scalar. */
+static const IrExpression *as_device_sees(const IrExpression *expression, void *context) {
+    IrConstruct *construct = context;
+    IrVariable *variable = expression->kind == IR_VARIABLE ? expression->variable : NULL;
+    if (variable == NULL || variable->object == NULL ||
+        find_private(construct->firstprivates, variable) != NULL ||
+        (construct->kind != IR_KERNELS && !variable->object->is_declared &&
+         !visible_clauses(construct, variable).names_variable)) {
+        return expression;
+    }
+    FOR_EACH (value, construct->host_values) {
+        if (ir_equal(value->place, expression)) {
+            return ir_use(value->variable);
+        }
+    }
+    return ir_use(add_host_value(construct, variable->name, (IrHostValue){.place = expression}));
+}
+
+/* An index that is out of bounds, or follows a null pointer, becomes one that does no harm. */
+static const IrExpression *within_bounds(const IrExpression *element, void *construct) {
+    if (element->kind != IR_ELEMENT || ir_element_offset(element)->kind == IR_INTEGER) {
+        return element;
+    }
+    const IrExpression *base = element->operands.items[0];
+    const IrExpression *offset = ir_size(0);
+    FOR_EACH (subscript, element->subscripts) {
+        const IrExpression *steps = subscript->lower == NULL
+                                        ? subscript->index
+                                        : size_difference(subscript->index, subscript->lower);
+        steps = size_least(steps, size_difference(subscript->extent, ir_size(1)));
+        offset =
+            size_sum(offset, size_product(size_greatest(steps, ir_size(0)), subscript->stride));
+    }
+    return ir_index(base, ir_select(ir_binary(IR_EQUAL, base, ir_integer(base->type, 0)),
+                                    ir_size(0), ir_rewrite(offset, as_device_sees, construct)));
+}
+
+static void hoist(IrConstruct *construct, const Candidate *candidate) {
+    const IrExpression *place = candidate->place;
+    const IrHostValue load = {.place = ir_rewrite(place, within_bounds, construct),
+                              .is_bound = candidate->is_bound_only};
+    IrHostValue use = {add_host_value(construct, ir_expression_text(place), load), place, false};
+    ir_rewrite_all(construct->body, use_host_value, &use);
+}
+
+/* Returns whether it hoisted anything, behind which there may be more. */
 static bool hoist_once(const IrUnit *unit, IrConstruct *construct) {
     Hoister hoister = {construct, construct_region(unit, construct),
                        .assigned = ir_assigned_variables(construct->body)};
@@ -190,14 +264,14 @@ static bool hoist_once(const IrUnit *unit, IrConstruct *construct) {
         return false;
     }
     hoister.trace = trace_scope(&hoister.region, construct->body, NULL);
-    bool has_pointer = false;
+    bool has_hoisted = false;
     FOR_EACH (candidate, hoister.candidates) {
         if (can_hoist(&hoister, candidate)) {
             hoist(construct, candidate);
-            has_pointer |= candidate->place->type->kind == IR_TYPE_POINTER;
+            has_hoisted = true;
         }
     }
-    return has_pointer;
+    return has_hoisted;
 }
 
 void hoist_invariant_loads(IrUnit *unit, const PassOptions *options) {
