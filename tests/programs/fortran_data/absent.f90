@@ -1,6 +1,6 @@
-! Data that is not present is named as Fortran writes it.
+! Data that is not present is named, with the line of its construct.
 ! devices: nvidia emulate
-! fails: a(2:5,3:4)
+! fails: absent.f90:7: runtime error: a is not present
 program absent
   implicit none
   real :: a(2:5, 3:4)
