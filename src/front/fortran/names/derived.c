@@ -56,11 +56,10 @@ void f_add_binding(FDefinedType *type, FBinding binding, FBindingTarget target) 
 }
 
 /* A scalar stays one for an array component, which may be large. */
-static const FTerm *default_value(FScope *scope, FForm form, const FSyntax *syntax) {
-    const FTerm *term = f_resolve(scope, syntax);
-    if (form.attributes & F_POINTER)
+const FTerm *f_default_value(FForm component, const FTerm *term) {
+    if (component.attributes & F_POINTER)
         return term;
-    return f_initial_value(form.type, term->rank == 0 ? (FShape){0} : form.shape, term);
+    return f_initial_value(component.type, term->rank == 0 ? (FShape){0} : component.shape, term);
 }
 
 static void read_components(FDefinedType *type, const FStatement *statement) {
@@ -78,7 +77,8 @@ static void read_components(FDefinedType *type, const FStatement *statement) {
         form.shape = f_resolve_shape(type->scope, entity->shape, form.attributes);
         FComponent *component = f_add_component(type, entity->name, form);
         if (entity->initializer != NULL)
-            component->initializer = default_value(type->scope, form, entity->initializer);
+            component->initializer =
+                f_default_value(form, f_resolve(type->scope, entity->initializer));
     }
 }
 

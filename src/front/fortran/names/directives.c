@@ -1,7 +1,8 @@
 /* Which routine and declare directives speak of a symbol. */
 #include "front/fortran/names/modules.h"
 
-const char *f_phrase_name(const Phrase *phrase) {
+/* The name that an argument of a clause starts with; a common block keeps its slashes. */
+static const char *phrase_name(const Phrase *phrase) {
     char *name = arena_allocate(strlen(phrase->text) + 1);
     size_t length = 0;
     for (const char *next = phrase->text; *next != '\0' && *next != '('; next++)
@@ -13,7 +14,7 @@ const char *f_phrase_name(const Phrase *phrase) {
 /* A procedure that a use statement renames is also listed by the name that its module gives it. */
 static void read_routine(FScope *scope, const FStatement *statement) {
     const Phrase *phrase = find_argument(find_clause(statement->directive, CLAUSE_ROUTINE_NAME), 0);
-    const char *name = phrase != NULL ? f_phrase_name(phrase) : scope->unit->name;
+    const char *name = phrase != NULL ? phrase_name(phrase) : scope->unit->name;
     const FName *entry = f_find_name(scope, name);
     if (entry != NULL && entry->uses.count > 0)
         name = entry->uses.items[0].entity->other_name;
@@ -24,7 +25,7 @@ static void read_routine(FScope *scope, const FStatement *statement) {
 static void read_declare(FScope *scope, const Directive *directive) {
     FOR_EACH (clause, directive->clauses)
         FOR_EACH (argument, clause->arguments)
-            f_table_set(&scope->declares, f_phrase_name(&argument->phrase), clause);
+            f_table_set(&scope->declares, phrase_name(&argument->phrase), clause);
 }
 
 static FScope *with_directives(FScope *scope) {
@@ -54,6 +55,11 @@ static const FStatement *routine_at_home(FScope *scope, const char *name) {
     const FName *entry = f_find_name(scope, name);
     const FStatement *found = routine_of_unit(scope->program, entry == NULL ? NULL : entry->unit);
     return found != NULL ? found : routine_in(scope, name);
+}
+
+bool f_has_routine_directive(FScope *host, FUnit *procedure) {
+    return (procedure->has_directives && routine_of_unit(host->program, procedure) != NULL) ||
+           routine_at_home(host, procedure->name) != NULL;
 }
 
 const FStatement *f_routine_directive(FScope *scope, FSymbol *procedure) {

@@ -328,3 +328,9 @@ void f_index_names(FScope *scope) {
     else if (scope->index == NULL)
         index_unit(scope);
 }
+
+bool f_is_public(FScope *module, const char *name) {
+    const FName *entry = f_find_name(module, name);
+    const FAttributes access = entry == NULL ? 0 : entry->attributes & (F_PUBLIC | F_PRIVATE);
+    return access == 0 ? !module->is_private : access == F_PUBLIC;
+}

@@ -48,7 +48,8 @@ static FSymbol *used_symbol(const FName *name, Position position) {
         f_refuse(use->position, "%s",
                  f_find_module(scope->program, use->declaration->name)->problem);
     }
-    if (gathering.symbol == NULL && name->uses.count > 0 && strchr(name->name, '(') == NULL) {
+    if (gathering.symbol == NULL && name->uses.count > 0 && strchr(name->name, '(') == NULL &&
+        !f_is_intrinsic_name(name->name, true)) {
         const FMention *mention = &name->uses.items[0];
         f_refuse(mention->entity->position, "the module '%s' has no '%s'",
                  mention->statement->declaration->name, mention->entity->other_name);

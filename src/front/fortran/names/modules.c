@@ -65,11 +65,7 @@ FSymbol *f_exported(FProgram *program, FModule *module, const char *name, Positi
     if (module->file != NULL)
         return f_file_symbol(module->file, name, position);
     FScope *scope = f_unit_scope(program, module->source);
-    const FName *entry = f_find_name(scope, name);
-    const FAttributes access = entry == NULL ? 0 : entry->attributes & (F_PUBLIC | F_PRIVATE);
-    if (access == F_PRIVATE || (access == 0 && scope->is_private))
-        return NULL;
-    return f_own_symbol(scope, name, position);
+    return f_is_public(scope, name) ? f_own_symbol(scope, name, position) : NULL;
 }
 
 FSymbol *f_inherited(FProgram *program, FModule *module, const char *name, Position position) {

@@ -34,7 +34,7 @@ FScope *f_module_scope(FProgram *program, const char *name, Position position);
 
 FUnit *f_intrinsic_module(const char *name, const FOptions *options); /* or null */
 
-/* ---- module_file.c and module_symbols.c ---- */
+/* ---- Module files: see module_file.h ---- */
 
 /* Gives the module its file, or a problem. */
 void f_open_module_file(FProgram *program, FModule *module, const char *path);
@@ -50,7 +50,7 @@ void f_read_file_arguments(FProcedure *procedure, Position position);
 StringList f_file_renames(FModuleFile *file); /* the names that differ from their entities' own */
 FProgram *f_file_program(const FModuleFile *file);
 
-/* ---- supplement.c ---- */
+/* ---- supplement_reader.c ---- */
 
 /* Sets the module's `supplement` and `bodies`, if its file has one. */
 void f_read_supplement(FProgram *program, FModule *module, Position position);

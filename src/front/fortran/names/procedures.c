@@ -9,7 +9,7 @@ FProcedure *f_new_procedure(FScope *scope, const char *name, Position position) 
     return procedure;
 }
 
-static const char *linker_name_of(const FSymbol *procedure, const FOptions *options) {
+const char *f_procedure_linker_name(const FSymbol *procedure, const FOptions *options) {
     if (procedure->procedure_kind == F_PROCEDURE_OF_MODULE)
         return f_module_linker_name(procedure->module, procedure->name);
     return procedure->procedure_kind == F_EXTERNAL_PROCEDURE
@@ -31,7 +31,7 @@ static void place_unit(FSymbol *symbol, FScope *scope) {
     if ((unit->attributes & F_BIND) != 0 && symbol->procedure_kind != F_INTERNAL_PROCEDURE)
         symbol->linker_name = f_bound_linker_name(scope, unit->binding_name, unit->name);
     if (symbol->linker_name == NULL)
-        symbol->linker_name = linker_name_of(symbol, f_scope_options(scope));
+        symbol->linker_name = f_procedure_linker_name(symbol, f_scope_options(scope));
 }
 
 static FSymbol *shared_symbol(FScope *scope) {
@@ -125,7 +125,7 @@ FSymbol *f_declared_procedure(const FName *name) {
     if (!is_indirect && (symbol->attributes & F_BIND) != 0)
         symbol->linker_name = f_bound_linker_name(name->scope, label, name->name);
     if (symbol->linker_name == NULL)
-        symbol->linker_name = linker_name_of(symbol, f_scope_options(name->scope));
+        symbol->linker_name = f_procedure_linker_name(symbol, f_scope_options(name->scope));
     return symbol;
 }
 
@@ -153,7 +153,7 @@ FSymbol *f_external(FScope *scope, const char *name, bool is_function, Position 
     else if (known != NULL && known->kind == F_VARIABLE)
         symbol->name = known->name;
     if (!is_routine)
-        symbol->linker_name = linker_name_of(symbol, f_scope_options(scope));
+        symbol->linker_name = f_procedure_linker_name(symbol, f_scope_options(scope));
     symbol->is_function = is_function;
     if (procedure->is_entry)
         f_refuse(position, "'%s' is an entry, which is not supported in device code", name);

@@ -170,6 +170,7 @@ StringList f_words(const FText *text);
 
 void f_index_names(FScope *scope);
 FName *f_find_name(FScope *scope, const char *name); /* or null */
+bool f_is_public(FScope *module, const char *name);
 FName *f_enter_name(FScope *scope, const char *name, Position position);
 
 /* ---- lookup.c ---- */
@@ -224,11 +225,13 @@ FDefinedType *f_new_derived(const char *name, const char *module);
 const FDerived *f_define_type(const FName *name);
 FComponent *f_add_component(FDefinedType *type, const char *name, FForm form);
 void f_add_binding(FDefinedType *type, FBinding binding, FBindingTarget target);
+const FTerm *f_default_value(FForm component, const FTerm *term);
 FSymbol *f_type_symbol(FScope *scope, const FDerived *derived, Position position);
 
 /* ---- procedures.c ---- */
 
 FProcedure *f_new_procedure(FScope *scope, const char *name, Position position);
+const char *f_procedure_linker_name(const FSymbol *procedure, const FOptions *options);
 bool f_names_procedure(const FName *name);
 FSymbol *f_declared_procedure(const FName *name);
 FSymbol *f_statement_function(const FName *name);
@@ -241,8 +244,7 @@ FSymbol *f_specific(FScope *scope, const char *name, Position position);
 
 /* ---- directives.c ---- */
 
-/* The name that an argument of a clause starts with; a common block keeps its slashes. */
-const char *f_phrase_name(const Phrase *phrase);
+bool f_has_routine_directive(FScope *host, FUnit *procedure);
 
 /* ---- generics.c ---- */
 
