@@ -4,6 +4,7 @@
 #include "driver/fortran.h"
 
 #include "driver/fortran_options.h"
+#include "driver/fortran_source.h"
 #include "driver/module_files.h"
 #include "driver/parts.h"
 #include "front/fortran/syntax/source.h"
@@ -15,10 +16,20 @@ static bool run_on_original(const Compilation *compilation, StringList command, 
                             const char *messages) {
     const char *path = compilation->input->text;
     bool has_markers = has_option(compilation->options, "-fpreprocessed");
+    const char *copy = is_preprocessed(compilation) ? unindented_source(compilation) : NULL;
+    if (copy != NULL) { /* the source's own folder is searched first */
+        g_autofree char *folder = g_path_get_dirname(path);
+        StringList words = {0};
+        ADD(&words, command.items[0], "-I", arena_format("%s", folder));
+        for (size_t index = 1; index < command.count; index++)
+            ADD(&words, command.items[index]);
+        command = words;
+    }
     ADD(&command, has_markers ? "-fpreprocessed" : NULL, preprocesses ? "-cpp" : NULL, "-x",
-        preprocesses ? "f95-cpp-input" : "f95", path);
+        preprocesses ? "f95-cpp-input" : "f95", copy != NULL ? copy : path);
     Streams streams = {.input = compilation->saved_input, .errors = messages};
-    return finish_job(start_command(command, streams, path));
+    return finish_job(start_command(command, streams, path)) &&
+           (copy == NULL || restore_source_name(compilation));
 }
 
 /* gfortran writes a rule for make only if it preprocesses, which would change what some files mean.
@@ -47,7 +58,7 @@ static bool write_dependencies(const Compilation *compilation) {
     g_autoptr(GString) text = g_string_new(read_file(rule).bytes);
     g_string_replace(text, arena_format("%s/", folder),
                      real_folder != NULL ? arena_format("%s/", real_folder) : "", 0);
-    return write_file(file, text->str, text->len);
+    return write_file(file, text->str, text->len) && restore_source_name(compilation);
 }
 
 static bool compile_original(const Compilation *compilation) {
@@ -88,12 +99,8 @@ static IrUnit *new_fortran_unit(const Compilation *compilation, const FSource *s
 /* It starts with a marker that names the user's file. gfortran loses a byte of the second line
  * unless that is a marker too. */
 static Bytes host_text(const IrUnit *unit, const FFront *front) {
-    g_autoptr(GString) text = g_string_new(unit->path);
-    g_string_replace(text, "\\", "\\\\", 0);
-    g_string_replace(text, "\"", "\\\"", 0);
-    g_string_prepend(text, "# 1 \"");
-    g_string_append(text, "\"\n");
-    g_string_append(text, arena_string(text->str, text->len));
+    g_autoptr(GString) text = g_string_new(line_marker(unit->path));
+    g_string_append(text, line_marker(unit->path));
     size_t length = 0;
     const char *body = print_fortran_host_text(front, &length);
     g_string_append_len(text, body, (gssize)length);

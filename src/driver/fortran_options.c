@@ -135,6 +135,8 @@ StringList fortran_command(const Compilation *compilation, Roles roles, const ch
     StringList command = user_command(compilation, 0);
     ADD(&command, "-fintrinsic-modules-path", installed_path("include"),
         is_fixed ? NULL : "-ffree-line-length-none");
+    if (find_option(options, "-std=f") == NULL) /* as NVIDIA's compilers do */
+        ADD(&command, "-fallow-argument-mismatch", "-fallow-leading-underscore");
     add_list(&command, words_with(options, ROLE_LANGUAGE | ROLE_FORTRAN | ROLE_CODE | roles));
     ADD(&command, is_fixed ? "-ffixed-form" : "-ffree-form");
     if (modules != NULL)

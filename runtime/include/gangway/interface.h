@@ -110,6 +110,9 @@ int gangway_on_gpu(void);
 /* Its argument. A pure Fortran procedure has no other way to an address. */
 int64_t gangway_address(const void *variable);
 
+/* A local variable ends: whatever dynamic counts alone keep of it leaves each device, uncopied. */
+void gangway_abandon(int64_t address, int64_t bytes);
+
 typedef enum { GANGWAY_INIT, GANGWAY_SHUTDOWN, GANGWAY_SET } GangwayControl;
 
 /* Each pointer is null where its clause is absent. */

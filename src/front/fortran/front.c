@@ -48,6 +48,7 @@ FFront *read_fortran_unit(IrUnit *unit, const char *text, size_t length, const F
 bool fortran_is_rewritten(const FFront *front) {
     const IrUnit *unit = front->shared->unit;
     return unit->constructs.count > 0 || unit->functions.count > 0 ||
+           front->entered_locals.count > 0 ||
            (front->host_atomics.count > 0 && front->shared->options->has_openmp);
 }
 

@@ -38,6 +38,7 @@ struct FFront {
     FShared *shared;
     LIST(FPlacedSite) sites; /* an outer one before those in it */
     GHashTable *site_of;     /* from a directive's statement */
+    LIST(const FSymbol *) entered_locals;
     LIST(FCallPoint) call_points;
     LIST(FReplacement) replacements;
     FStatementList host_atomics, host_loops; /* directives outside any compute construct */
@@ -58,6 +59,10 @@ void f_follow_allocation(FFront *front, FScope *scope, FStatement *statement);
 
 /* attach_calls.c: makes a site of a call statement, if it calls acc_attach or its kin. */
 void f_follow_call(FFront *front, FScope *scope, FStatement *statement);
+
+/* locals.c. The second gives the lines that go before each return of the variable's procedure. */
+void f_note_entered_locals(FFront *front, FScope *scope, const FStatement *statement);
+const char *f_abandonment(const FSymbol *variable);
 
 /* outline.c */
 void f_outline_procedure(FFront *front, FScope *scope);

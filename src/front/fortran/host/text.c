@@ -133,6 +133,19 @@ static void insert_at_returns(FEditor *editor, const FUnit *unit, StringList lin
     f_insert_at_end(editor, unit, lines);
 }
 
+/* Inside these constructs a name may mean another variable. */
+static bool insert_before_plain_return(FStatement *statement, void *context) {
+    return statement->kind != F_BLOCK && statement->kind != F_ASSOCIATE &&
+           statement->kind != F_SELECT_TYPE && insert_before_return(statement, context);
+}
+
+static void place_abandonment(FEditor *editor, const FSymbol *variable) {
+    const FUnit *unit = f_scope_unit(variable->scope);
+    Insertion insertion = {editor, lines_of(f_abandonment(variable))};
+    f_visit_statements(unit->statements, insert_before_plain_return, &insertion);
+    f_insert_at_end(editor, unit, insertion.lines);
+}
+
 static const FText *end_of_declarations(FScope *scope) {
     const FUnit *unit = f_scope_unit(scope);
     FOR_EACH (item, unit->statements) {
@@ -239,6 +252,8 @@ const char *print_fortran_host_text(const FFront *front, size_t *length) {
             place_settle(editor, point);
     FOR_EACH (placed, front->sites)
         place_site(editor, placed, routines_print);
+    FOR_EACH (variable, front->entered_locals)
+        place_abandonment(editor, *variable);
     FOR_EACH (replacement, front->replacements)
         f_replace_text(editor, replacement->text, replacement->replacement);
     for (size_t index = 0; front->shared->options->has_openmp && index < front->host_atomics.count;

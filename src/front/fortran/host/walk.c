@@ -69,6 +69,8 @@ static void walk_construct(Walker *walker, FStatement *statement) {
         walker->has_compute = true;
         return;
     }
+    if (site != NULL)
+        f_note_entered_locals(walker->front, walker->scope, statement);
     const FSite *outer = walker->outer;
     walker->outer = site != NULL ? site : outer;
     check_jumps(statement);
@@ -102,8 +104,10 @@ static void walk_statement(Walker *walker, FStatement *statement) {
         return;
     if (statement->kind == F_ALLOCATE || statement->kind == F_DEALLOCATE)
         f_follow_allocation(walker->front, walker->scope, statement);
-    else if (statement->kind == F_CALL)
+    if (statement->kind == F_CALL) {
         f_follow_call(walker->front, walker->scope, statement);
+        f_note_entered_locals(walker->front, walker->scope, statement);
+    }
     const FText *text = statement->offset == 0 ? statement->text : NULL;
     const char *aliased = text == NULL ? NULL : f_with_aliases(walker->outer, text->text);
     if (text != NULL && aliased != text->text)
