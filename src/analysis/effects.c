@@ -82,7 +82,8 @@ static void note_call(const IrCall *call, EffectSearch *search) {
     }
     if (call->function != NULL) {
         note_function(call->function, search);
-    } else if (call->intrinsic->effect != IR_EFFECT_NONE) {
+    } else if (call->intrinsic->effect != IR_EFFECT_NONE &&
+               call->intrinsic->effect != IR_EFFECT_CHECK) {
         search->effects.reads_memory = true;
         search->effects.writes_memory |= call->intrinsic->effect == IR_EFFECT_ARGUMENTS;
         search->effects.touches_world |= call->intrinsic->effect == IR_EFFECT_WORLD;

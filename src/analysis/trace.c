@@ -322,6 +322,9 @@ static void run_callee(Tracer *tracer, const IrFunction *function, IrExpressionL
 
 static void run_unseen_call(Tracer *tracer, const IrCall *call, IrExpressionList arguments) {
     const IrIntrinsic *intrinsic = call->intrinsic;
+    if (intrinsic != NULL && intrinsic->effect == IR_EFFECT_CHECK) {
+        return;
+    }
     const bool writes = intrinsic == NULL ? function_effects(call->function).writes_memory
                                           : intrinsic->effect == IR_EFFECT_ARGUMENTS;
     for (size_t i = 0; i < arguments.count; i++) {

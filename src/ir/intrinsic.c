@@ -74,6 +74,9 @@ static const IrIntrinsic intrinsics[] = {
     ACTION("output_real"), ACTION("output_complex"), ACTION("output_text"), ACTION("output_end"),
     ACTION("output_stop"),
 
+    /* Takes a condition, and the message, file and line for when it fails. */
+    {"require", IR_EFFECT_CHECK, false, 1, true, true},
+
     /* Kernels: see gpu.h and cpu.h. */
     QUERY("thread_index"), QUERY("block_size"), QUERY("block_index"), QUERY("grid_size"),
     QUERY("thread_in_block"), QUERY("block_threads"), QUERY("lanes_mask"), QUERY("busy_mask"),

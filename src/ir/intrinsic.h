@@ -9,6 +9,8 @@ typedef enum {
     IR_EFFECT_NONE,      /* the result depends on the arguments alone: may be an expression */
     IR_EFFECT_ARGUMENTS, /* also reads and writes through its pointer arguments: a statement */
     IR_EFFECT_WORLD,     /* output, allocation, stopping the program: a statement */
+    IR_EFFECT_CHECK,     /* stops a program that is at fault: a statement, which any thread or the
+                          * host may run, and which imposes no order */
 } IrEffect;
 
 typedef struct {

@@ -157,3 +157,8 @@ IrStatement *ir_sole_loop(const IrStatement *block) {
     }
     return sole != NULL && sole->kind == IR_LOOP ? sole : NULL;
 }
+
+bool ir_is_check(const IrStatement *statement) {
+    return statement->kind == IR_CALL && statement->call.intrinsic != NULL &&
+           statement->call.intrinsic->effect == IR_EFFECT_CHECK;
+}

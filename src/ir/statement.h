@@ -230,6 +230,8 @@ const IrExpression *ir_trip_count(const IrLoop *loop);
 /* The index in the iteration with this number, counted from 0. */
 const IrExpression *ir_index_at(const IrLoop *loop, const IrExpression *iteration);
 
+bool ir_is_check(const IrStatement *statement); /* a call with IR_EFFECT_CHECK */
+
 /* The loop that is all of this block, looking through nested blocks, or null. */
 IrStatement *ir_sole_loop(const IrStatement *block);
 

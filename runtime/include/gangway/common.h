@@ -91,6 +91,8 @@ GW_INLINE void gw_write_bits(void *address, int first, int width, gw_u64 value) 
 #define gw_puts(text) gw_printf("%s\n", text)
 #define gw_putchar(character) (gw_printf("%c", character), (character))
 #define gw_abort() gw_fail("abort was called", __FILE__, __LINE__, "")
+#define gw_require(holds, message, file, line)                                                     \
+    ((holds) ? (void)0 : (void)gw_fail(message, file, line, ""))
 #define gw___assert_fail(condition, file, line, function)                                          \
     gw_assertion(condition, file, line, function)
 

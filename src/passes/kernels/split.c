@@ -52,6 +52,10 @@ static IrStatement *unguarded_copy(const IrStatement *statement) {
 
 static bool check_for_host(IrStatement *statement, void *context) {
     bool *can_run = context;
+    if (ir_is_check(statement)) {
+        *can_run &= host_can_evaluate(LIST_AT(statement->call.arguments, 0));
+        return false;
+    }
     *can_run &= statement->kind != IR_CALL && statement->kind != IR_ATOMIC &&
                 statement->kind != IR_ALLOCATE;
     *can_run &= statement->kind != IR_LOOP || host_can_evaluate(ir_use(statement->loop->index));

@@ -83,6 +83,47 @@ void f_assign_element(FLowering *lowering, const FAssignment *assignment, const 
     f_call_on_elements(lowering, assignment->call, (const FStorage *const[]){target, &argument});
 }
 
+static bool is_allocatable(const FTerm *target) {
+    const FAttributes attributes = target->kind == F_TERM_SYMBOL ? target->symbol->attributes
+                                   : target->kind == F_TERM_COMPONENT
+                                       ? target->component->attributes
+                                       : 0;
+    return (attributes & F_ALLOCATABLE) != 0;
+}
+
+/* Stops the program where Fortran would allocate the target anew. The value is null for a scalar.
+ */
+static void forbid_reallocation(FLowering *lowering, const FAssignment *assignment,
+                                const FStorage *target, const FArray *value) {
+    if (assignment->call != NULL || !is_allocatable(assignment->target) ||
+        target->is_allocated == NULL) {
+        return;
+    }
+    const IrExpression *fits = target->is_allocated;
+    bool has_own_shape = value != NULL;
+    for (size_t axis = 0; axis < target->rank; axis++) {
+        const IrExpression *extent = target->axes[axis].extent;
+        if (value != NULL && !ir_equal(extent, value->extents[axis])) {
+            has_own_shape = false;
+            fits = ir_binary(IR_AND, fits,
+                             size_is_equal(size_greatest(extent, ir_size(0)),
+                                           size_greatest(value->extents[axis], ir_size(0))));
+        }
+    }
+    if (has_own_shape || ir_is_integer(fits, true)) {
+        return;
+    }
+    const Position position = assignment->position;
+    const char *message = arena_format(
+        "'%s' is not allocated%s, and an assignment in device code cannot allocate it",
+        f_term_text(assignment->target), value != NULL ? " with the shape of the right side" : "");
+    f_emit(lowering,
+           ir_call((IrCall){.intrinsic = ir_intrinsic("require"),
+                            .arguments = IR_LIST(fits, build_text(message), build_text(position.file),
+                                                 ir_integer(ir_int32(), position.line))},
+                   position));
+}
+
 static void assign_array(FLowering *lowering, const FAssignment *assignment, const FArray *mask) {
     const FHolding holding = lowering->holding;
     if (f_reads_beside_elements(lowering, assignment->value, assignment->target) ||
@@ -92,6 +133,9 @@ static void assign_array(FLowering *lowering, const FAssignment *assignment, con
     const FArray *target = f_prepare(lowering, assignment->target);
     const FArray *value = f_prepare(lowering, assignment->value);
     lowering->holding = holding;
+    if (mask == NULL && value->rank > 0) {
+        forbid_reallocation(lowering, assignment, &target->reference->storage, value);
+    }
 
     const IrExpression *extents[F_RANK_LIMIT] = {0};
     f_conform(extents, target);
@@ -137,12 +181,8 @@ static void call_assignment(FLowering *lowering, const FAssignment *assignment) 
 }
 
 static bool has_deferred_length(const FTerm *target) {
-    const FAttributes attributes = target->kind == F_TERM_SYMBOL ? target->symbol->attributes
-                                   : target->kind == F_TERM_COMPONENT
-                                       ? target->component->attributes
-                                       : 0;
     return target->type.category == F_CHARACTER && target->type.length == NULL &&
-           (attributes & F_ALLOCATABLE) != 0;
+           is_allocatable(target);
 }
 
 static bool find_array(const FTerm *term, void *found) {
@@ -176,6 +216,7 @@ void f_assign(FLowering *lowering, const FAssignment *assignment, const FArray *
     } else {
         const FStorage value = f_scalar(lowering, assignment->value);
         const FStorage place = f_scalar(lowering, target);
+        forbid_reallocation(lowering, assignment, &place, NULL);
         f_assign_element(lowering, assignment, &place, &value);
     }
     lowering->block = outer;
