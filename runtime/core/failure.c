@@ -59,7 +59,7 @@ void warn(const char *format, ...) {
 void gangway_kernel_failed(const char *message, const char *file, uint32_t line,
                            const char *function) {
     const GangwaySource source = {file, function, (int32_t)line};
-    if (function)
+    if (function && *function)
         fail(&source, "%s (in %s)", message, function);
     fail(&source, "%s", message);
 }

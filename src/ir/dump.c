@@ -96,6 +96,9 @@ static const char *fortran_text(const IrExpression *expression, int context) {
         expression->kind != IR_ADDRESS)
         return NULL;
     const char *base = text_within(operands[0], AS_FORTRAN, context);
+    if (expression->kind == IR_FIELD && expression->field->inquiry != NULL)
+        return arena_format("%s(%s,%u)", expression->field->inquiry, base,
+                            expression->field->dimension);
     if (expression->kind == IR_FIELD && expression->field->name[0] != '\0')
         return arena_format("%s%%%s", base, expression->field->name);
     IrExpressionList indices = {0};

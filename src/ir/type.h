@@ -30,6 +30,9 @@ typedef struct {
     int64_t offset;     /* bytes from the start of the record */
     uint8_t bit_offset; /* for a bit-field: its first bit after `offset`, 0 to 7 */
     uint8_t bit_width;  /* 0 unless a bit-field */
+    /* A word of a Fortran descriptor is shown as inquiry(array,dimension), if it has these. */
+    const char *inquiry;
+    uint8_t dimension;
 } IrField;
 
 enum { IR_UNKNOWN_COUNT = -1 };

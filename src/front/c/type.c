@@ -32,7 +32,8 @@ static void add_field(CFront *front, IrType *record, CXCursor declaration) {
         type = ir_array_type(ir_type_element(type), 0);
     if (clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(declared)))
         name = "";
-    const IrField field = {name, type, bits / 8, (uint8_t)(bits % 8), (uint8_t)width};
+    const IrField field = {name, type, bits / 8, .bit_offset = (uint8_t)(bits % 8),
+                           .bit_width = (uint8_t)width};
     cursor_map_put(front->fields, declaration, ir_add_field(record, field));
 }
 

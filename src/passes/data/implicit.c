@@ -80,15 +80,26 @@ static const char *bound_text(Polynomial distance, const IrExpression *lower) {
         lower == NULL ? distance : polynomial_add(distance, polynomial_of(lower, &wraps))));
 }
 
+/* All of a dimension is a colon, unless the program has plain names for its bounds. */
+static const char *fortran_range_text(const Range *range, const IrSubscript *subscript) {
+    const char *text = arena_format("%s:%s", bound_text(range->shown_low, subscript->lower),
+                                    bound_text(range->shown_high, subscript->lower));
+    WrapList wraps = {0};
+    const bool is_whole =
+        subscript->extent != NULL && range->shown_low.count == 0 &&
+        polynomial_equal(polynomial_add(range->shown_high, polynomial_constant(1)),
+                         polynomial_of(subscript->extent, &wraps));
+    return is_whole && strchr(text, '(') != NULL ? ":" : text;
+}
+
 /* A flat box has no notation. */
 static const char *fortran_section_text(const Footprint *box, const IrExpression *model) {
     const char *text = "";
     for (size_t i = 0; i < box->sides.count && box->sides.count == model->subscripts.count; i++) {
-        const Range *range = &box->sides.items[i].range;
-        const IrExpression *lower = model->subscripts.items[i].lower;
         text = arena_format(
-            "%s%c%s:%s%s", text, i == 0 ? '(' : ',', bound_text(range->shown_low, lower),
-            bound_text(range->shown_high, lower), i + 1 == box->sides.count ? ")" : "");
+            "%s%c%s%s", text, i == 0 ? '(' : ',',
+            fortran_range_text(&box->sides.items[i].range, &model->subscripts.items[i]),
+            i + 1 == box->sides.count ? ")" : "");
     }
     return text;
 }

@@ -6,6 +6,7 @@
 #include "analysis/stability.h"
 #include "ir/build.h"
 #include "ir/dump.h"
+#include "ir/notation.h"
 #include "ir/walk.h"
 #include "passes/passes.h"
 
@@ -135,7 +136,7 @@ static bool note_expression(const IrExpression *expression, void *context) {
     note_as(hoister, USE_OTHER, expression->operands.items[0]);
     note_as(hoister, USE_SUBSCRIPT, ir_element_offset(expression));
     FOR_EACH (subscript, expression->subscripts) {
-        if (expression->type->kind == IR_TYPE_RECORD) {
+        if (expression->type->kind == IR_TYPE_RECORD || ir_notation()->is_fortran) {
             note_as(hoister, USE_SUBSCRIPT, subscript->extent);
         }
     }
@@ -162,7 +163,7 @@ static bool note_statement(IrStatement *statement, void *context) {
              statement->assign.place->kind == IR_VARIABLE &&
              ir_has_variable(hoister->index_variables, statement->assign.place->variable)) ||
             (statement->kind == IR_IF && mentions_index(hoister, **slot)) ||
-            statement->kind == IR_ALLOCATE) {
+            statement->kind == IR_ALLOCATE || ir_is_check(statement)) {
             use = USE_SUBSCRIPT;
         }
         note_as(hoister, use, **slot);
@@ -274,10 +275,50 @@ static bool hoist_once(const IrUnit *unit, IrConstruct *construct) {
     return has_hoisted;
 }
 
+static bool is_known_on_entry(const IrExpression *value) {
+    IrVariableList variables = {0};
+    ir_add_mentioned(&variables, value);
+    FOR_EACH (variable, variables) {
+        if ((*variable)->storage != IR_STORAGE_CAPTURED) {
+            return false;
+        }
+    }
+    return value != NULL && !ir_loads(value);
+}
+
+/* The subscripts of a Fortran component carry its descriptor, by which all of it can be copied.
+ * Those of characters leave out the length, and an unallocated one has any bounds. */
+static bool describe_member(const IrExpression *element, void *context) {
+    IrVariable *member = context;
+    if (element->kind != IR_ELEMENT || member->is_described || element->subscripts.count == 0 ||
+        !ir_equal(element->operands.items[0], ir_use(member)) ||
+        (element->type->size == 1 && !ir_is_integer(element->subscripts.items[0].stride, 1))) {
+        return true;
+    }
+    FOR_EACH (subscript, element->subscripts) {
+        if (!is_known_on_entry(subscript->extent) || !is_known_on_entry(subscript->stride)) {
+            return true;
+        }
+    }
+    const IrExpression *is_null = ir_binary(IR_EQUAL, ir_use(member), ir_integer(member->type, 0));
+    FOR_EACH (subscript, element->subscripts) {
+        LIST_APPEND(&member->shape, (IrDimension){subscript->lower,
+                                                  ir_select(is_null, ir_size(0), subscript->extent),
+                                                  subscript->stride});
+    }
+    member->is_described = true;
+    return true;
+}
+
 void hoist_invariant_loads(IrUnit *unit, const PassOptions *options) {
     (void)options;
     FOR_EACH (construct, unit->constructs) {
         while ((*construct)->body != NULL && hoist_once(unit, *construct)) {
+        }
+        FOR_EACH (value, (*construct)->host_values) {
+            if (ir_notation()->is_fortran && value->variable->type->kind == IR_TYPE_POINTER) {
+                ir_visit_all((*construct)->body, describe_member, value->variable);
+            }
         }
     }
 }

@@ -42,6 +42,7 @@ program assignment
   m(1, :) = m(:, 1)
   m = transpose(m)
   m(order, 2) = primes
+  ! gfortran gets this one wrong: it reads subscripts that it has already changed.
   order(order) = m(order(12:1:-1), 2)
   a = [a(11:), 0, (i, -i, i = 1, k), b(:-3)]
   !$acc end kernels
@@ -56,6 +57,13 @@ program assignment
   t(1:20) = p
   !$acc end kernels
   print '(20i5)', t
+  q => t(21:40)
+  p => t(20:1:-1)
+  !$acc kernels copy(t)
+  p = q - p
+  where (q > 60) p = q
+  !$acc end kernels
+  print '(20i5)', t(:20)
 
   !$acc kernels copy(g, g%cells)
   g%cells = reshape([(i, i = 1, 144)], [12, 12], order=[2, 1])
@@ -74,6 +82,11 @@ program assignment
   print '(20i5)', swarm%tag, bytes, nint(aimag(z))
   print '(10f8.1)', swarm%speed(2)
   print '(20l2)', flags
+  order = [5, 2, 9, 1, 12, 7, 3, 11, 4, 10, 6, 8]
+  !$acc kernels
+  g%cells(order - 2, 4) = primes
+  !$acc end kernels
+  print '(12i5)', g%cells(:, 4)
 
   ! Inside loops: short sections, and overlap that runs either way.
   !$acc parallel loop

@@ -1,18 +1,27 @@
 ! Under kernels, array statements are parallel loops.
 ! flags: -acc=emulate
-! remark: 17, Loop is parallelizable
-! remark: 18, Loop is parallelizable
-! remark: 19, Loop is parallelizable
-! remark: 20, Loop is parallelizable
-! remark: 21, Loop is parallelizable
-! remark: 22, Loop is parallelizable
+! remark: 26, Loop is parallelizable
+! remark: 27, Loop is parallelizable
+! remark: 28, Loop is parallelizable
+! remark: 29, Loop is parallelizable
+! remark: 30, Loop is parallelizable
+! remark: 31, Loop is parallelizable
+! remark: 32, Loop is parallelizable
+! remark: 33, Loop is parallelizable
+! remark: implicit copyout(s%a(:,:))
 ! no-remark: serial kernel
 program parallel_statements
   implicit none
   real(8), allocatable :: a(:, :), b(:, :)
+  type state
+    real(8), allocatable :: a(:, :)
+    real(8), pointer :: p(:, :), q(:, :)
+  end type
+  type(state) :: s
   real(8) :: total, change
   integer :: n
-  n = 50; allocate (a(n, n), b(n, n))
+  n = 50; allocate (a(n, n), b(n, n), s%a(n, n), s%p(n, n), s%q(n, n))
+  s%q = 2
   !$acc kernels
   a = 1
   b = a + a(1, 1)
@@ -20,6 +29,8 @@ program parallel_statements
   where (a > 1) b = 0.5d0
   total = sum(a * b)
   change = maxval(abs(a - b))
+  s%p = s%q * a
+  s%a = s%p + 1
   !$acc end kernels
-  print '(2f10.2)', total, change
+  print '(3f10.2)', total, change, sum(s%a)
 end program

@@ -236,6 +236,10 @@ bool f_reads_beside_elements(const FLowering *lowering, const FTerm *term, const
 /* Whether one element of the array may read another element of the target. */
 bool f_conflicts(const FLowering *lowering, const FArray *target, const FArray *array);
 
+/* A bool that holds only if none does; a constant, unless the arrays' addresses can tell. */
+const IrExpression *f_is_free_of_conflict(const FLowering *lowering, const FArray *target,
+                                          const FArray *array);
+
 /* ---- Assignments (assignment.c, pointers.c, where.c, forall.c) ---- */
 
 typedef struct FAssignment FAssignment;

@@ -117,11 +117,67 @@ static void forbid_reallocation(FLowering *lowering, const FAssignment *assignme
     const char *message = arena_format(
         "'%s' is not allocated%s, and an assignment in device code cannot allocate it",
         f_term_text(assignment->target), value != NULL ? " with the shape of the right side" : "");
-    f_emit(lowering,
-           ir_call((IrCall){.intrinsic = ir_intrinsic("require"),
-                            .arguments = IR_LIST(fits, build_text(message), build_text(position.file),
-                                                 ir_integer(ir_int32(), position.line))},
-                   position));
+    f_emit(lowering, ir_call((IrCall){.intrinsic = ir_intrinsic("require"),
+                                      .arguments = IR_LIST(fits, build_text(message),
+                                                           build_text(position.file),
+                                                           ir_integer(ir_int32(), position.line))},
+                             position));
+}
+
+/* An array assignment with its sides prepared. */
+typedef struct {
+    const FAssignment *assignment;
+    const FArray *target, *value, *mask;
+    const IrExpression *extents[F_RANK_LIMIT];
+} Sides;
+
+static void store_directly(FLowering *lowering, const Sides *sides) {
+    const FAssignment *assignment = sides->assignment;
+    const FArray *mask = sides->mask;
+    const bool is_ordered =
+        sides->value->is_ordered || (mask != NULL && mask->is_ordered) ||
+        (assignment->call != NULL && (assignment->call->symbol->attributes & F_PURE) == 0);
+    F_FOR_ELEMENTS (nest, lowering, sides->target->rank, sides->extents,
+                    is_ordered ? F_IN_ORDER : F_ANY_ORDER, assignment->position) {
+        IrStatement *outer = f_enter_if(
+            lowering, mask == NULL ? NULL : f_element_value(lowering, mask, nest.counters));
+        const FStorage element = f_element(lowering, sides->value, nest.counters);
+        const FStorage place = f_element(lowering, sides->target, nest.counters);
+        f_assign_element(lowering, assignment, &place, &element);
+        lowering->block = outer;
+    }
+}
+
+static void store_through_copies(FLowering *lowering, Sides sides) {
+    if (f_conflicts(lowering, sides.target, sides.mask)) {
+        sides.mask = f_evaluated(lowering, sides.mask);
+    }
+    if (f_conflicts(lowering, sides.target, sides.value)) {
+        const FStorage storage = f_brief_temporary(lowering, sides.value->type, sides.target->rank,
+                                                   sides.extents, sides.value->length);
+        const FArray *copy = f_storage_array(lowering, &storage);
+        f_copy_elements(lowering, copy, sides.value, sides.mask);
+        sides.value = copy;
+    }
+    store_directly(lowering, &sides);
+}
+
+/* Pointers seldom overlap, so it pays to look, where the look is made once for many elements. */
+static void store_array(FLowering *lowering, const Sides *sides) {
+    const IrExpression *is_safe =
+        ir_binary(IR_AND, f_is_free_of_conflict(lowering, sides->target, sides->value),
+                  f_is_free_of_conflict(lowering, sides->target, sides->mask));
+    if (is_safe->kind == IR_INTEGER || f_has_few_elements(sides->target->rank, sides->extents)) {
+        store_through_copies(lowering, *sides);
+        return;
+    }
+    IrStatement *outer = lowering->block;
+    const IrStatement *choice = f_emit(lowering, ir_if(is_safe, sides->assignment->position));
+    lowering->block = choice->branch.then_body;
+    store_directly(lowering, sides);
+    lowering->block = choice->branch.else_body;
+    store_through_copies(lowering, *sides);
+    lowering->block = outer;
 }
 
 static void assign_array(FLowering *lowering, const FAssignment *assignment, const FArray *mask) {
@@ -130,39 +186,16 @@ static void assign_array(FLowering *lowering, const FAssignment *assignment, con
         f_reads_beside_elements(lowering, assignment->target, assignment->target)) {
         lowering->holding = F_HOLD_LOADS;
     }
-    const FArray *target = f_prepare(lowering, assignment->target);
-    const FArray *value = f_prepare(lowering, assignment->value);
+    Sides sides = {assignment, f_prepare(lowering, assignment->target), .mask = mask};
+    sides.value = f_prepare(lowering, assignment->value);
     lowering->holding = holding;
-    if (mask == NULL && value->rank > 0) {
-        forbid_reallocation(lowering, assignment, &target->reference->storage, value);
+    if (mask == NULL && sides.value->rank > 0) {
+        forbid_reallocation(lowering, assignment, &sides.target->reference->storage, sides.value);
     }
-
-    const IrExpression *extents[F_RANK_LIMIT] = {0};
-    f_conform(extents, target);
-    f_conform(extents, value);
-    f_conform(extents, mask);
-    if (mask != NULL && f_conflicts(lowering, target, mask)) {
-        mask = f_evaluated(lowering, mask);
-    }
-    if (f_conflicts(lowering, target, value)) {
-        const FStorage storage =
-            f_brief_temporary(lowering, value->type, target->rank, extents, value->length);
-        const FArray *copy = f_storage_array(lowering, &storage);
-        f_copy_elements(lowering, copy, value, mask);
-        value = copy;
-    }
-    const bool is_ordered =
-        value->is_ordered || (mask != NULL && mask->is_ordered) ||
-        (assignment->call != NULL && (assignment->call->symbol->attributes & F_PURE) == 0);
-    F_FOR_ELEMENTS (nest, lowering, target->rank, extents, is_ordered ? F_IN_ORDER : F_ANY_ORDER,
-                    assignment->position) {
-        IrStatement *outer = f_enter_if(
-            lowering, mask == NULL ? NULL : f_element_value(lowering, mask, nest.counters));
-        const FStorage element = f_element(lowering, value, nest.counters);
-        const FStorage place = f_element(lowering, target, nest.counters);
-        f_assign_element(lowering, assignment, &place, &element);
-        lowering->block = outer;
-    }
+    f_conform(sides.extents, sides.target);
+    f_conform(sides.extents, sides.value);
+    f_conform(sides.extents, mask);
+    store_array(lowering, &sides);
 }
 
 /* The subroutine gets the right side as if it stood in parentheses. */

@@ -32,9 +32,12 @@ static Value reciprocal(Value value) {
 }
 
 static Value small_power(FLowering *lowering, Value base, int64_t exponent) {
-    Value powers[PRODUCT_LIMIT + 1] = {ir_constant(base->type, 1),
-                                       exponent < 0 ? reciprocal(base) : base};
-    return product(lowering, powers, (uint8_t)(exponent < 0 ? -exponent : exponent));
+    if (exponent < 0)
+        return base->type->kind == IR_TYPE_COMPLEX
+                   ? small_power(lowering, reciprocal(base), -exponent)
+                   : reciprocal(small_power(lowering, base, -exponent));
+    Value powers[PRODUCT_LIMIT + 1] = {ir_constant(base->type, 1), base};
+    return product(lowering, powers, (uint8_t)exponent);
 }
 
 static bool is_within(Value exponent, int64_t least) {
@@ -88,7 +91,7 @@ const IrExpression *f_power_value(FLowering *lowering, FType type, const IrExpre
         return small_power(lowering, base, exponent->integer);
     if (type.category == F_COMPLEX)
         return ir_apply(ir_intrinsic("cpowi"), base->type, IR_LIST(base, exponent));
-    const bool inverts_last = exponent->type->size == 4 && exponent->kind != IR_INTEGER;
+    const bool inverts_last = exponent->type->size == 4 || exponent->kind == IR_INTEGER;
     return ir_apply(ir_intrinsic("powi"), base->type,
                     IR_LIST(base, exponent, ir_boolean(inverts_last)));
 }

@@ -1,6 +1,6 @@
 /* Decides whether an assignment may read what it writes. Names are compared by Fortran's rules on
  * association (only pointers, targets and equivalence let two names meet), and sections of one
- * array by their subscripts. */
+ * array by their subscripts. Two names that may meet are told apart by their addresses. */
 #include "analysis/polynomial.h"
 #include "front/fortran/lower/arrays.h"
 
@@ -324,44 +324,98 @@ static bool subscript_alike(const FReference *left, const FReference *right) {
             f_same_term(left->part, right->part));
 }
 
-static bool sections_conflict(const FArray *target, const FArray *array, bool is_aligned) {
+/* The addresses of an array's first byte, and of the one after its last; false if not known. */
+static bool bytes_of(const FStorage *array, const IrExpression **start, const IrExpression **end) {
+    const IrExpression *below = ir_size(0);
+    const IrExpression *above = array->length != NULL ? array->length : ir_size(1);
+    for (size_t axis = 0; axis < array->rank; axis++) {
+        const IrDimension *dimension = &array->axes[axis];
+        if (dimension->extent == NULL) {
+            return false;
+        }
+        const IrExpression *reach =
+            size_product(size_difference(dimension->extent, ir_size(1)), dimension->stride);
+        below = array->is_contiguous ? below : size_sum(below, size_least(reach, ir_size(0)));
+        above = size_sum(above, array->is_contiguous ? reach : size_greatest(reach, ir_size(0)));
+    }
+    const IrExpression *address = ir_convert(ir_int64(), array->base);
+    const IrExpression *unit = ir_size(array->base->type->element->size);
+    *start = size_sum(address, size_product(below, unit));
+    *end = size_sum(address, size_product(above, unit));
+    return true;
+}
+
+static const IrExpression *lie_apart(const FStorage *left, const FStorage *right) {
+    const IrExpression *starts[2] = {0};
+    const IrExpression *ends[2] = {0};
+    if (!bytes_of(left, &starts[0], &ends[0]) || !bytes_of(right, &starts[1], &ends[1])) {
+        return ir_boolean(false);
+    }
+    return ir_binary(IR_OR, ir_binary(IR_LESS_EQUAL, ends[0], starts[1]),
+                     ir_binary(IR_LESS_EQUAL, ends[1], starts[0]));
+}
+
+static const IrExpression *sections_are_safe(const FArray *target, const FArray *array,
+                                             bool is_aligned) {
     if (!f_may_alias(target->term, array->term) ||
         (is_aligned && f_same_term(target->term, array->term))) {
-        return false;
+        return ir_boolean(true);
     }
     if (!subscript_alike(target->reference, array->reference)) {
-        return true;
+        return array->is_present != NULL
+                   ? ir_boolean(false)
+                   : lie_apart(&target->reference->storage, &array->reference->storage);
     }
     bool is_in_step = is_aligned;
     for (size_t axis = 0; axis < target->reference->storage.rank; axis++) {
         const FSubscript *written = &target->reference->subscripts[axis];
         const FSubscript *read = &array->reference->subscripts[axis];
         if (are_apart(written, read)) {
-            return false;
+            return ir_boolean(true);
         }
         is_in_step &= are_in_step(written, read);
     }
-    return !is_in_step;
+    return ir_boolean(is_in_step);
 }
 
-static bool conflicts_within(const FLowering *lowering, const FArray *target, const FArray *array,
-                             bool is_aligned) {
+/* Adds each condition once, and leaves out those that surely hold. */
+static void add_conditions(const FLowering *lowering, const FArray *target, const FArray *array,
+                           bool is_aligned, IrExpressionList *conditions) {
     if (array == NULL || array->rank == 0 || array->term == NULL) {
-        return false;
+        return;
     }
-    if ((array->reference != NULL && sections_conflict(target, array, is_aligned)) ||
+    const bool reads_unseen =
         (array->evaluates_term && f_may_read(lowering, array->term, target->term)) ||
-        callee_may_read(lowering, array->term, target->term)) {
-        return true;
+        callee_may_read(lowering, array->term, target->term);
+    const IrExpression *condition = reads_unseen || array->reference == NULL
+                                        ? ir_boolean(!reads_unseen)
+                                        : sections_are_safe(target, array, is_aligned);
+    bool is_new = !ir_is_integer(condition, true);
+    FOR_EACH (known, *conditions) {
+        is_new &= !ir_equal(*known, condition);
+    }
+    if (is_new) {
+        LIST_APPEND(conditions, condition);
     }
     FOR_EACH (operand, array->operands) {
-        if (conflicts_within(lowering, target, *operand, is_aligned && array->is_elemental)) {
-            return true;
-        }
+        add_conditions(lowering, target, *operand, is_aligned && array->is_elemental, conditions);
     }
-    return false;
+}
+
+const IrExpression *f_is_free_of_conflict(const FLowering *lowering, const FArray *target,
+                                          const FArray *array) {
+    IrExpressionList conditions = {0};
+    add_conditions(lowering, target, array, true, &conditions);
+    const IrExpression *all = ir_boolean(true);
+    FOR_EACH (condition, conditions) {
+        if (ir_is_integer(*condition, false)) {
+            return *condition;
+        }
+        all = ir_binary(IR_AND, all, *condition);
+    }
+    return all;
 }
 
 bool f_conflicts(const FLowering *lowering, const FArray *target, const FArray *array) {
-    return conflicts_within(lowering, target, array, true);
+    return !ir_is_integer(f_is_free_of_conflict(lowering, target, array), true);
 }

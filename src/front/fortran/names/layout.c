@@ -53,7 +53,7 @@ static void add_word(IrType *record, const char *name, int64_t offset) {
 
 /* The word after the element length holds the rank and the type, which device code never needs. */
 const IrType *f_descriptor_type(const IrType *element, uint8_t rank) {
-    static const char *const parts[] = {"stride", "lower", "upper"};
+    static const char *const parts[] = {"stride", "lbound", "ubound"};
     static GHashTable *known[F_RANK_LIMIT + 1];
     const IrType *pointer = ir_pointer_type(element);
     if (known[rank] == NULL)
@@ -68,8 +68,11 @@ const IrType *f_descriptor_type(const IrType *element, uint8_t rank) {
     add_word(record, "span", (int64_t)4 * WORD);
     for (uint8_t axis = 0; axis < rank; axis++)
         for (int64_t part = 0; part < F_FIELDS_PER_DIMENSION; part++)
-            add_word(record, arena_format("%s%d", parts[part], axis + 1),
-                     descriptor_size(axis) + part * WORD);
+            ir_add_field(record, (IrField){.name = arena_format("%s%d", parts[part], axis + 1),
+                                           .type = ir_int64(),
+                                           .offset = descriptor_size(axis) + part * WORD,
+                                           .inquiry = parts[part],
+                                           .dimension = (uint8_t)(axis + 1)});
     g_hash_table_insert(known[rank], (void *)pointer, record);
     return record;
 }
