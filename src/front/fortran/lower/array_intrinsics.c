@@ -20,6 +20,7 @@ static const struct {
     {"matmul", f_lower_product},
     {"maxloc", f_lower_location},
     {"minloc", f_lower_location},
+    {"pack", f_lower_pack},
     {"present", f_lower_present},
     {"reshape", f_lower_reshape},
     {"shape", f_lower_bounds},
@@ -31,6 +32,7 @@ static const struct {
     {"transpose", f_lower_transpose},
     {"trim", f_lower_trim},
     {"ubound", f_lower_bounds},
+    {"unpack", f_lower_unpack},
 };
 
 const FTerm *f_argument(const FTerm *call, size_t index) {

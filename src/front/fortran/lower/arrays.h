@@ -213,6 +213,7 @@ FArrayIntrinsic f_lower_size, f_lower_bounds, f_lower_allocated, f_lower_associa
     f_lower_present, f_lower_is_contiguous, f_lower_len, f_lower_storage_size;
 FArrayIntrinsic f_lower_transpose, f_lower_spread, f_lower_reshape, f_lower_shift, f_lower_transfer,
     f_lower_trim;
+FArrayIntrinsic f_lower_pack, f_lower_unpack;
 
 bool f_is_reduction(const FTerm *call); /* one that f_lower_reducer takes */
 const IrExpression *f_element_bytes(const FArray *array, Position position);
