@@ -189,18 +189,31 @@ end module
 
 submodule (separate) middle
   integer :: extra = 100
+  interface
+    module subroutine reset(total)
+      !$acc routine seq
+      integer, intent(out) :: total
+    end subroutine
+  end interface
 end submodule
 
 submodule (separate:middle) bodies
 contains
   module procedure add_up
     integer :: i
-    total = 0
+    !$acc serial copyout(total)
+    call reset(total)
+    !$acc end serial
     !$acc parallel loop reduction(+:total)
     do i = 1, n
       total = total + tripled(a(i)) * hidden + extra
     end do
   end procedure
+
+  module subroutine reset(total)
+    integer, intent(out) :: total
+    total = 0
+  end subroutine
 
   module procedure tripled
     tripled = 3 * n

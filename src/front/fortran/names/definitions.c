@@ -58,6 +58,13 @@ static FUnit *supplied_definition(FProgram *program, const FSymbol *procedure, P
     return f_table_find(f_find_module(program, procedure->module)->bodies, procedure->name);
 }
 
+/* The body of a separate module procedure may be in any submodule of one ancestor. */
+static const char *home_of(const FSymbol *procedure) {
+    const char *module = procedure->module;
+    return (procedure->attributes & F_SEPARATE) != 0 ? arena_string(module, strcspn(module, "."))
+                                                     : module;
+}
+
 FScope *f_definition(FProgram *program, FSymbol *procedure, Position position) {
     if (procedure->kind != F_ROUTINE)
         return NULL;
@@ -69,7 +76,8 @@ FScope *f_definition(FProgram *program, FSymbol *procedure, Position position) {
     } else if (procedure->procedure_kind == F_EXTERNAL_PROCEDURE) {
         unit = external_definition(program, procedure);
     } else if (procedure->procedure_kind == F_PROCEDURE_OF_MODULE) {
-        unit = f_table_find(program->definitions, f_entity_key(procedure->module, procedure->name));
+        unit =
+            f_table_find(program->definitions, f_entity_key(home_of(procedure), procedure->name));
         if (unit == NULL)
             unit = supplied_definition(program, procedure, position);
     }

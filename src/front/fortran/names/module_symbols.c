@@ -58,8 +58,6 @@ static void place_procedure(const Request *request, FSymbol *symbol) {
     }
     if (!is_external || ((symbol->attributes & F_SEPARATE) != 0 && symbol->module != NULL))
         symbol->procedure_kind = F_PROCEDURE_OF_MODULE;
-    if ((symbol->attributes & F_SEPARATE) != 0 && symbol->module != NULL)
-        symbol->module = arena_string(symbol->module, strcspn(symbol->module, "."));
     symbol->linker_name = request->entry->label[0] != '\0'
                               ? request->entry->label
                               : f_procedure_linker_name(symbol, request->file->program->options);

@@ -17,13 +17,25 @@ const char *f_procedure_linker_name(const FSymbol *procedure, const FOptions *op
                : NULL;
 }
 
+/* A generic name may hide the interface of a separate module procedure. */
+static const FSymbol *interface_of(FSymbol *declared, const FUnit *unit) {
+    FOR_EACH (specific, f_complete_symbol(declared, unit->position)->specifics)
+        if (f_is_same_name((*specific)->name, unit->name))
+            return *specific;
+    return declared;
+}
+
 /* The body of a separate module procedure belongs to the module or submodule of its interface. */
 static void place_unit(FSymbol *symbol, FScope *scope) {
     const FUnit *unit = scope->unit;
     if ((unit->attributes & F_SEPARATE) != 0 && symbol->module != NULL) {
         symbol->procedure_kind = F_PROCEDURE_OF_MODULE;
-        if (unit->host->kind == F_SUBMODULE)
-            symbol->module = unit->host->ancestor;
+        const FName *own = f_find_name(scope->host, unit->name);
+        FSymbol *declared = own != NULL && own->unit == unit && !unit->is_interface_body
+                                ? f_host_symbol(scope->host, unit->name, unit->position)
+                                : NULL;
+        if (declared != NULL)
+            symbol->module = interface_of(declared, unit)->module;
     } else if (unit->host != NULL && !unit->is_interface_body) {
         symbol->procedure_kind =
             symbol->module != NULL ? F_PROCEDURE_OF_MODULE : F_INTERNAL_PROCEDURE;
