@@ -261,13 +261,20 @@ static void make_routine(void *context) {
         define(request, definition);
 }
 
+/* The name of a submodule's procedure has a dot, which no name in device code can have. */
+static const char *device_symbol(const FSymbol *procedure) {
+    g_autoptr(GString) symbol = g_string_new(procedure->linker_name);
+    g_string_replace(symbol, ".", "_SUB_", 0);
+    return arena_string(symbol->str, symbol->len);
+}
+
 static FRoutine *find_routine(Request request) {
     const FSymbol *procedure = request.procedure;
     gpointer key = (gpointer)g_intern_string(procedure->linker_name);
     request.routine = g_hash_table_lookup(request.shared->functions, key);
     if (request.routine == NULL) {
         IrFunction *function = ir_new_function(procedure->name, ir_void(), request.position);
-        function->symbol = procedure->linker_name;
+        function->symbol = device_symbol(procedure);
         function->first_call = request.call != NULL ? request.position : NO_POSITION;
         function->first_caller = request.caller;
         request.routine = NEW(FRoutine);
