@@ -14,6 +14,9 @@ void append_flat(IrStatement *block, IrStatement *statement);
 /* Replaces temporaries by their values wherever that changes nothing. */
 void fold_temporaries(IrStatement *body);
 
+/* Decides what it can of the tests for absent Fortran arguments. Returns whether it changed any. */
+bool decide_presence(IrStatement *body);
+
 /* For the calls that remain in the body of a construct. */
 void expose_closure_pointers(IrStatement *body);
 

@@ -2,6 +2,7 @@
  * is not the cost of a call, which the compilers downstream remove anyway, but that the analyses
  * see an accessor or an index helper as the access or the arithmetic that it is. */
 #include "analysis/clauses.h"
+#include "ir/notation.h"
 #include "ir/walk.h"
 #include "passes/inline/inline.h"
 #include "passes/passes.h"
@@ -37,9 +38,12 @@ static void inline_in_body(Inliner *inliner, IrStatement *body);
 static bool measure(IrStatement *statement, void *context) {
     Verdict *verdict = context;
     verdict->size += statement->kind != IR_BLOCK;
-    /* An array of run-time size would take scratch space that a routine gets another way. */
-    if ((statement->kind == IR_LOOP && statement->loop->clauses.mode != IR_LOOP_UNMARKED) ||
-        statement->kind == IR_ALLOCATE || statement->kind == IR_CACHE)
+    const bool is_fortran = ir_notation()->is_fortran;
+    const IrLoopMode mode =
+        statement->kind == IR_LOOP ? statement->loop->clauses.mode : IR_LOOP_UNMARKED;
+    /* In C, an array of run-time size would take scratch space that a routine gets another way. */
+    if ((mode != IR_LOOP_UNMARKED && !(is_fortran && mode == IR_LOOP_SEQ)) ||
+        (statement->kind == IR_ALLOCATE && !is_fortran) || statement->kind == IR_CACHE)
         verdict->is_inlined = false;
     return true;
 }
@@ -50,9 +54,10 @@ static bool find_global(const IrExpression *expression, void *found) {
     return true;
 }
 
-/* A lambda or a function object is usually the whole body of a loop. */
+/* A lambda or a function object is usually the whole body of a loop. An automatic array comes from
+ * the heap at each call, while in a kernel the launch can set memory aside for it. */
 static size_t size_limit(const IrFunction *function) {
-    if (strcmp(function->name, "operator()") == 0)
+    if (strcmp(function->name, "operator()") == 0 || ir_contains(function->body, IR_ALLOCATE))
         return LOOP_BODY;
     return function->is_library ? SMALL_LIBRARY_FUNCTION : SMALL_FUNCTION;
 }
@@ -172,7 +177,11 @@ static void inline_in(Inliner *inliner, IrStatement *statement) {
 
 static void inline_in_body(Inliner *inliner, IrStatement *body) {
     inline_in(inliner, body);
-    if (inliner->growth > 0)
+    /* Fortran's front end leaves temporaries of its own: bounds, selectors, expanded calls. */
+    const bool is_fortran = ir_notation()->is_fortran;
+    if (inliner->growth > 0 || is_fortran)
+        fold_temporaries(body);
+    while (is_fortran && decide_presence(body))
         fold_temporaries(body);
 }
 
