@@ -1,8 +1,8 @@
 ! Internal procedures and statement functions see their host's variables, and small routines leave
 ! loops that the compiler can prove parallel.
-! remark: 29, Loop is parallelizable
-! remark: 32, Loop is parallelizable
-! remark: 35, Loop is parallelizable
+! remark: 30, Loop is parallelizable
+! remark: 33, Loop is parallelizable
+! remark: 36, Loop is parallelizable
 module small
 contains
   real function mean(x, i, weight)

@@ -25,7 +25,7 @@ subroutine refused(a, callback)
   !$acc serial
   call outer(a(1))
   a(1) = sum(grown(3)) ! error: its result is allocatable
-  call callback(a(1)) ! error: which device code cannot call
+  call callback(a(1)) ! error: dummy procedure
   call plain(a(1)) ! error: 'plain' takes 2 arguments, but this call has 1
   call again(3)
   !$acc end serial

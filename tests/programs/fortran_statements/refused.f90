@@ -2,7 +2,7 @@
 subroutine refused(a, n)
   implicit none
   integer :: n, a(n), i, j
-  logical :: flag
+  logical :: flag; real :: x
   real, allocatable :: b(:)
   character(8) :: form
   outer: do j = 1, 2
@@ -24,7 +24,7 @@ subroutine refused(a, n)
     do i = 1, n
     end do
     !$acc loop
-    do while (n > 0) ! error: a parallel loop must count with an integer
+    do x = 1, 2 ! error: a parallel loop must count with an integer
     end do
     !$acc end parallel
   end do outer

@@ -26,7 +26,7 @@ FRange f_lower_range(FLowering *lowering, FType type, const FControl *control) {
 /* With a step of unknown sign, the loop runs until the index has the value that it ends with. */
 void f_set_range(IrLoop *loop, const FRange *range) {
     const IrType *type = loop->index->type->size < 4 ? ir_int32() : loop->index->type;
-    loop->first = range->values[FIRST];
+    loop->first = ir_convert(loop->index->type, range->values[FIRST]);
     loop->limit = ir_convert(type, range->values[LAST]);
     loop->step = ir_convert(type, range->values[STEP]);
     if (loop->step->kind == IR_INTEGER) {
@@ -132,11 +132,13 @@ static void lower_counted(FLowering *lowering, FStatement *statement, const FTer
     jumps->covered_loops = is_covered ? jumps->covered_loops - 1 : clauses.collapse - 1;
     const FRange range = f_lower_range(lowering, index->type, &statement->controls.items[0]);
     const IrExpression *place = f_place(lowering, index);
+    /* The step past the last value may not fit a short index. */
+    const IrType *type = place->type->size < 4 ? ir_int32() : place->type;
     const bool is_plain = place->kind == IR_VARIABLE && !place->is_volatile &&
-                          place->variable->storage != IR_STORAGE_GLOBAL;
-    IrVariable *variable = is_plain
-                               ? place->variable
-                               : ir_temporary(lowering->block, index->symbol->name, place->type);
+                          place->variable->storage != IR_STORAGE_GLOBAL && place->type == type;
+    IrVariable *variable =
+        is_plain ? place->variable : ir_temporary(lowering->block, index->symbol->name, type);
+    const IrExpression *value = ir_convert(place->type, ir_use(variable));
     IrStatement *loop = f_range_loop(variable, &range, statement->position);
     loop->loop->clauses = clauses;
     FTarget *target = f_open_target(lowering, statement);
@@ -146,17 +148,18 @@ static void lower_counted(FLowering *lowering, FStatement *statement, const FTer
     const bool follows = !is_plain && !is_covered &&
                          (clauses.mode == IR_LOOP_UNMARKED || clauses.mode == IR_LOOP_SEQ);
     if (!is_plain) {
-        const FStorage storage = f_variable_storage(index->type, variable);
+        FStorage storage = f_variable_storage(index->type, variable);
+        storage.place = value;
         f_bind_in_statement(lowering, index->symbol, &storage);
     }
     if (follows)
-        build_assign(target->cycle, place, ir_use(variable));
+        build_assign(target->cycle, place, value);
     f_lower_statements(lowering, target->cycle, statement->body);
     if (!is_covered)
         f_fix_range(lowering, loop->loop, range);
     f_emit(lowering, loop);
     if (follows)
-        build_assign(lowering->block, place, ir_use(variable));
+        build_assign(lowering->block, place, value);
 }
 
 static const FTerm *resolve_index(FLowering *lowering, const FStatement *statement) {
