@@ -166,8 +166,11 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 mkdir bin
-printf '#!/bin/sh\ncase "$*" in *-fsyntax-only*) exit ;; esac\nexec "%s" "$@"\n' \
-    "$(command -v gfortran)" >bin/gfortran
+cat >bin/gfortran <<EOF
+#!/bin/sh
+case "\$*" in *-fsyntax-only*) echo | gzip >solver.mod; exit ;; esac
+exec "$(command -v gfortran)" "\$@"
+EOF
 chmod +x bin/gfortran
 
 printf '%-10s %8s %8s %8s %8s\n' shape lines regions seconds MB

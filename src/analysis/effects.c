@@ -23,7 +23,11 @@ static bool note_reads(const IrExpression *expression, void *context);
 static void note_address_reads(const IrExpression *place, EffectSearch *search) {
     if (place->kind == IR_ELEMENT) {
         ir_visit_expression(place->operands.items[0], note_reads, search);
-        ir_visit_expression(ir_element_offset(place), note_reads, search);
+        FOR_EACH (subscript, place->subscripts) {
+            ir_visit_expression(subscript->index, note_reads, search);
+            ir_visit_expression(subscript->lower, note_reads, search);
+            ir_visit_expression(subscript->stride, note_reads, search);
+        }
     } else if (place->kind != IR_VARIABLE) {
         note_address_reads(place->operands.items[0], search);
     }

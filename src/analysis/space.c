@@ -42,11 +42,15 @@ static const Atom *monomial_atom(Monomial factors) {
     return polynomial_atom(product).items[0].factors.items[0];
 }
 
+/* isl hashes a name where there is one, and else the pointer. */
+static isl_id *monomial_id(Monomial factors) {
+    return isl_id_alloc(library(), NULL, (void *)monomial_atom(factors));
+}
+
 static isl_aff *affine_on(isl_space *space, Polynomial polynomial) {
     FOR_EACH (term, polynomial) {
         if (term->factors.count > 0) {
-            space = isl_space_add_param_id(
-                space, isl_id_alloc(library(), "atom", (void *)monomial_atom(term->factors)));
+            space = isl_space_add_param_id(space, monomial_id(term->factors));
         }
     }
     isl_aff *affine = isl_aff_zero_on_domain_space(isl_space_copy(space));
@@ -56,7 +60,7 @@ static isl_aff *affine_on(isl_space *space, Polynomial polynomial) {
             affine = isl_aff_set_constant_val(affine, coefficient);
             continue;
         }
-        isl_id *id = isl_id_alloc(library(), "atom", (void *)monomial_atom(term->factors));
+        isl_id *id = monomial_id(term->factors);
         affine = isl_aff_set_coefficient_val(
             affine, isl_dim_param, isl_space_find_dim_by_id(space, isl_dim_param, id), coefficient);
         isl_id_free(id);

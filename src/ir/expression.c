@@ -42,10 +42,17 @@ static int64_t fitted(const IrType *type, int64_t value) {
     return (int64_t)(type->is_signed && bits >= range / 2 ? bits - range : bits);
 }
 
+/* Recent constants are used again, which saves much memory. */
 const IrExpression *ir_integer(const IrType *type, int64_t value) {
-    IrExpression *expression = leaf(IR_INTEGER, type);
-    expression->integer = fitted(type, value);
-    return expression;
+    enum { REMEMBERED = 251 };
+    static IrExpression *recent[REMEMBERED];
+    value = fitted(type, value);
+    IrExpression **slot = &recent[((uint64_t)value * 16 + (uint64_t)type->size) % REMEMBERED];
+    if (*slot == NULL || (*slot)->type != type || (*slot)->integer != value) {
+        *slot = leaf(IR_INTEGER, type);
+        (*slot)->integer = value;
+    }
+    return *slot;
 }
 
 const IrExpression *ir_size(int64_t value) {

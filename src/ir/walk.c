@@ -180,13 +180,21 @@ static const IrExpression *rewrite_child(ChildRewrite *walk, const IrExpression 
 }
 
 static void rewrite_subscripts(ChildRewrite *walk, IrSubscriptList *subscripts) {
-    subscripts->items = arena_copy(subscripts->items, subscripts->count * sizeof(IrSubscript));
-    subscripts->capacity = subscripts->count;
-    FOR_EACH (subscript, *subscripts) {
-        subscript->index = rewrite_child(walk, subscript->index);
-        subscript->lower = rewrite_child(walk, subscript->lower);
-        subscript->stride = rewrite_child(walk, subscript->stride);
-        subscript->extent = rewrite_child(walk, subscript->extent);
+    const IrSubscript *const old = subscripts->items;
+    for (size_t index = 0; index < subscripts->count; index++) {
+        IrSubscript subscript = old[index];
+        subscript.index = rewrite_child(walk, subscript.index);
+        subscript.lower = rewrite_child(walk, subscript.lower);
+        subscript.stride = rewrite_child(walk, subscript.stride);
+        subscript.extent = rewrite_child(walk, subscript.extent);
+        if (!walk->has_changed) {
+            continue;
+        }
+        if (subscripts->items == old) {
+            subscripts->items = arena_copy(old, subscripts->count * sizeof(IrSubscript));
+            subscripts->capacity = subscripts->count;
+        }
+        subscripts->items[index] = subscript;
     }
 }
 

@@ -7,28 +7,33 @@
  * observers, so control never leaves the outline's structure with work pending. */
 #include "passes/passes.h"
 
-typedef LIST(IrOutline *) OutlineList;
-
+/* One walk serves the constructs that agree on this. */
 typedef struct {
-    const IrOutline *target;
-    bool shares_memory; /* the host may reach what the kernel writes through a plain pointer */
-    OutlineList settles;
+    bool shares_memory;     /* the host may reach what the kernel writes through a plain pointer */
+    bool launch_may_follow; /* else skipping gains nothing. The walk goes backwards to know that. */
 } Attempt;
+
+/* The statements that may run while a construct's work is pending. Constructs share the tails of
+ * these lists, so that a procedure with many takes linear time. */
+typedef struct Followers {
+    IrOutline *node;      /* or null */
+    bool holds_construct; /* then its parts are listed apart */
+    struct Followers *next, *more;
+    bool is_blocked; /* somewhere in the list a call is needed, and cannot be put */
+    bool is_covered;
+} Followers;
 
 static bool is_compute(const IrOutline *node) {
     return node->kind == IR_OUTLINE_CONSTRUCT && node->construct != NULL &&
            ir_is_compute(node->construct);
 }
 
-/* With no target, whether it has any compute construct. */
-static bool contains(const IrOutline *node, const IrOutline *target) {
-    if (target != NULL ? node == target : is_compute(node))
-        return true;
+static bool has_compute(const IrOutline *node) {
     FOR_EACH (child, node->children) {
-        if (contains(*child, target))
+        if (has_compute(*child))
             return true;
     }
-    return false;
+    return is_compute(node);
 }
 
 static bool observes(const Attempt *attempt, const IrOutline *node) {
@@ -49,45 +54,61 @@ static bool has_observer(const Attempt *attempt, const IrOutline *node) {
 /* One call before a loop of host code keeps calls out of its body. */
 static bool settles_before(const Attempt *attempt, const IrOutline *node) {
     return observes(attempt, node) || (node->kind == IR_OUTLINE_LOOP && node->accepts_call &&
-                                       !contains(node, NULL) && has_observer(attempt, node));
+                                       !has_compute(node) && has_observer(attempt, node));
 }
 
-/* For a statement of which any part may run while the target's work is pending. */
-static bool cover(Attempt *attempt, IrOutline *node) {
+/* Whether all calls can be put in a statement of which any part may run. */
+static bool can_cover(const Attempt *attempt, const IrOutline *node) {
+    if (settles_before(attempt, node))
+        return node->accepts_call;
+    FOR_EACH (child, node->children) {
+        if (!can_cover(attempt, *child))
+            return false;
+    }
+    return true;
+}
+
+static void cover(const Attempt *attempt, IrOutline *node) {
     if (settles_before(attempt, node)) {
-        bool has_target = contains(node, attempt->target);
-        /* A loop's header runs again after its body. */
-        const bool repeats = has_target && node->kind == IR_OUTLINE_LOOP;
-        if (!node->accepts_call || (repeats && !node->header_accepts_call))
-            return false;
-        LIST_APPEND(&attempt->settles, node);
-        if (!has_target)
-            return true;
+        node->settles_first = true;
+        return;
     }
-    FOR_EACH (child, node->children) {
-        if (!cover(attempt, *child))
-            return false;
-    }
-    return true;
+    FOR_EACH (child, node->children)
+        cover(attempt, *child);
 }
 
-/* For a statement that holds the target, and is in no loop. */
-static bool cover_what_follows(Attempt *attempt, IrOutline *node) {
-    if (node->kind == IR_OUTLINE_LOOP)
-        return cover(attempt, node);
-    bool follows = false;
-    FOR_EACH (child, node->children) {
-        if (!follows) {
-            follows = contains(*child, attempt->target);
-            if (follows && !cover_what_follows(attempt, *child))
-                return false;
-        } else if (!cover(attempt, *child)) {
-            return false;
-        } else if (node->kind == IR_OUTLINE_SEQUENCE && settles_before(attempt, *child)) {
-            break; /* the rest of the sequence is reached through this call */
-        }
+static void cover_all(const Attempt *attempt, Followers *list) {
+    for (; list != NULL && !list->is_covered; list = list->next) {
+        list->is_covered = true;
+        cover_all(attempt, list->more);
+        if (list->node != NULL)
+            cover(attempt, list->node);
+        if (list->holds_construct && list->node->kind == IR_OUTLINE_LOOP)
+            list->node->settles_in_header = true;
     }
-    return true;
+}
+
+static Followers *joined(Followers *next, Followers *more) {
+    Followers *list = NEW(Followers);
+    list->next = next;
+    list->more = more;
+    list->is_blocked = (next != NULL && next->is_blocked) || (more != NULL && more->is_blocked);
+    return list;
+}
+
+static Followers *with_statement(const Attempt *attempt, IrOutline *node, Followers *next) {
+    Followers *list = joined(next, NULL);
+    list->node = node;
+    list->is_blocked |= !can_cover(attempt, node);
+    return list;
+}
+
+/* For an observer in a loop that holds the construct. A loop's header runs again after its body. */
+static Followers *with_holder(const Attempt *attempt, IrOutline *node, Followers *next) {
+    Followers *list = with_statement(attempt, node, next);
+    list->holds_construct = true;
+    list->is_blocked |= node->kind == IR_OUTLINE_LOOP && !node->header_accepts_call;
+    return list;
 }
 
 /* A device pointer may lead to managed or pinned memory. */
@@ -99,33 +120,47 @@ static bool takes_device_pointers(const IrConstruct *construct) {
     return false;
 }
 
-static void try_to_skip(IrOutline *body, const IrOutline *target) {
-    Attempt attempt = {.target = target, .shares_memory = takes_device_pointers(target->construct)};
-    if (target->construct->async != NULL || !cover_what_follows(&attempt, body))
+static void try_to_skip(const Attempt *attempt, IrConstruct *construct, Followers *followers) {
+    if (!attempt->launch_may_follow || construct->async != NULL ||
+        takes_device_pointers(construct) != attempt->shares_memory ||
+        (followers != NULL && followers->is_blocked))
         return;
-    target->construct->skips_wait = true;
-    FOR_EACH (node, attempt.settles) {
-        (*node)->settles_first = true;
-        (*node)->settles_in_header |= (*node)->kind == IR_OUTLINE_LOOP && contains(*node, target);
-    }
+    construct->skips_wait = true;
+    cover_all(attempt, followers);
 }
 
-/* Skipping gains only where another launch may follow. The walk goes backwards to know that. */
-static void visit(IrOutline *body, const IrOutline *node, bool *launch_may_follow) {
-    if (node->kind == IR_OUTLINE_LOOP && contains(node, NULL))
-        *launch_may_follow = true;
-    for (size_t index = node->children.count; index > 0; index--)
-        visit(body, node->children.items[index - 1], launch_may_follow);
+/* In a loop, what comes before a statement also follows it. */
+static void visit(Attempt *attempt, IrOutline *node, Followers *outer, bool is_in_loop) {
+    if (!has_compute(node))
+        return;
+    attempt->launch_may_follow |= node->kind == IR_OUTLINE_LOOP;
+    is_in_loop |= node->kind == IR_OUTLINE_LOOP;
+    if (is_in_loop && observes(attempt, node))
+        outer = with_holder(attempt, node, outer);
+    const size_t count = node->children.count;
+    Followers **earlier = arena_allocate((count + 1) * sizeof(Followers *));
+    for (size_t index = 0; is_in_loop && index < count; index++)
+        earlier[index + 1] = with_statement(attempt, node->children.items[index], earlier[index]);
+    Followers *later = outer;
+    for (size_t index = count; index-- > 0;) {
+        IrOutline *child = node->children.items[index];
+        visit(attempt, child, is_in_loop ? joined(later, earlier[index]) : later, is_in_loop);
+        /* The rest of a sequence is reached through this call. */
+        const bool ends =
+            !is_in_loop && node->kind == IR_OUTLINE_SEQUENCE && settles_before(attempt, child);
+        later = with_statement(attempt, child, ends ? outer : later);
+    }
     if (is_compute(node)) {
-        if (*launch_may_follow)
-            try_to_skip(body, node);
-        *launch_may_follow = true;
+        try_to_skip(attempt, node->construct, is_in_loop ? later : outer);
+        attempt->launch_may_follow = true;
     }
 }
 
 void skip_waits(IrUnit *unit, const PassOptions *options) {
     if (options->ignores_async)
         return;
-    FOR_EACH (procedure, unit->procedures)
-        visit(procedure->body, procedure->body, &(bool){false});
+    FOR_EACH (procedure, unit->procedures) {
+        visit(&(Attempt){.shares_memory = false}, procedure->body, NULL, false);
+        visit(&(Attempt){.shares_memory = true}, procedure->body, NULL, false);
+    }
 }

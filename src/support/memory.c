@@ -19,7 +19,7 @@ static char *new_block(size_t size) {
 void *arena_allocate(size_t size) {
     static char *next;
     static size_t room;
-    const size_t rounded = (size + alignof(max_align_t)) & ~(alignof(max_align_t) - 1);
+    const size_t rounded = (MAX(size, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (rounded > BLOCK_SIZE / 4) {
         return new_block(rounded);
     }

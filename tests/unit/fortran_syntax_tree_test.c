@@ -193,7 +193,7 @@ static void constructs(void **state) {
           "end do; forall (i=1:2) a(i)=0; critical; end critical",
           "while{7:continue} concurrent forall{=} block?");
     check("write(*,*) a; write(fmt=1, unit=6); write(7,*); write(*,*,err=1); a[1] = 2",
-          "print print other other =?");
+          "print print print other =?");
     check("if (? (')')) then; x = 1; end if; do i = ?; ?; end do; end where",
           "if?{=} do?{other?} other?");
     const FStatement *outer = first_statement("do 1 i=1,2; do 1 j=1,2; 1 x=1");
@@ -247,7 +247,7 @@ static void broken_directives(void **state) {
     check_errors("do i=1,2\n!$acc kernels\nend do\n!$acc end kernels", 1, "do");
     check_errors("if (a) then\n!$acc kernels\nelse\n!$acc end kernels\nend if", 1, "if");
     check_errors("!$acc parallel loop\nx=1\n!$acc end parallel loop", 1, "=");
-    check_errors("!$acc loop\ndo while (a)\nend do", 1, "while");
+    check_errors("!$acc loop\nif (a) then\nend if", 1, "do loop");
     check_errors("!$acc loop\n!$acc loop\ndo i=1,2\nend do", 1, "@loop{do}");
     check_errors("!$acc paralel\nx=1\n!$acc end parallel", 1, "=");
     check_errors("!$acc parallel lop\ndo i=1,2\nend do\n!$acc end parallel loop", 1, "do");

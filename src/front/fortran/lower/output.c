@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LINE_WORDS = 64 };
+enum { LINE_WORDS = 64, STANDARD_OUTPUT = 6 };
 
 static const IrExpression *small(int64_t value) {
     return ir_integer(ir_int32(), value);
@@ -123,7 +123,17 @@ static const char *format_text(FLowering *lowering, const FStatement *statement)
     return search.text;
 }
 
+static void check_unit(const FLowering *lowering, const FSyntax *unit) {
+    int64_t number = 0;
+    if (unit != NULL &&
+        (!f_integer_value(f_resolve(lowering->scope, unit), &number) || number != STANDARD_OUTPUT))
+        f_refuse(unit->position,
+                 "device code can write only to standard output: '*', or a constant that is %d",
+                 STANDARD_OUTPUT);
+}
+
 void f_lower_print(FLowering *lowering, FStatement *statement) {
+    check_unit(lowering, statement->target);
     const IrExpression *format =
         statement->value->form == F_SYNTAX_STAR
             ? ir_integer(ir_pointer_type(ir_void()), 0)

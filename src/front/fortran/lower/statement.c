@@ -2,6 +2,8 @@
  * lowered into a block of its own, which holds its temporaries and is what `exit` leaves. */
 #include "front/fortran/lower/flow.h"
 
+#include <string.h>
+
 enum { LONGEST_CHAIN = 16 };
 
 IrStatement *f_switch_block(FLowering *lowering, IrStatement *block) {
@@ -65,7 +67,24 @@ static void lower_associate(FLowering *lowering, FStatement *statement) {
                      copy->symbol->name);
 }
 
+/* gfortran's own subroutines that end the program. */
+static bool calls_abort(const FLowering *lowering, const FSyntax *call) {
+    const FSyntax *name = call->form == F_SYNTAX_APPLY ? call->base : call;
+    if (name->form != F_SYNTAX_NAME ||
+        (strcmp(name->text, "abort") != 0 && strcmp(name->text, "exit") != 0))
+        return false;
+    const FSymbol *symbol = f_lookup(lowering->scope, name->text, name->position);
+    return symbol == NULL || symbol->kind == F_INTRINSIC_NAME;
+}
+
 static void lower_call(FLowering *lowering, FStatement *statement) {
+    if (calls_abort(lowering, statement->value)) {
+        const FSyntaxList status = statement->value->operands;
+        f_lower_stop(lowering, &(FStatement){.position = statement->position,
+                                             .value = status.count > 0 ? status.items[0] : NULL,
+                                             .is_error = true});
+        return;
+    }
     const FTerm *call = f_resolve_call(lowering->scope, statement->value);
     if (call->kind == F_TERM_INTRINSIC)
         f_lower_intrinsic_subroutine(lowering, call);

@@ -108,36 +108,27 @@ static void read_transfer(FReading *reading) {
     read_items(reading);
 }
 
-static bool is_standard_output(const FSyntax *unit) {
-    return unit->form == F_SYNTAX_STAR ||
-           (unit->form == F_SYNTAX_INTEGER && strcmp(unit->text, "6") == 0) ||
-           (unit->form == F_SYNTAX_NAME && strcmp(unit->text, "output_unit") == 0);
+static bool is_specifier(const FSyntax *argument, const char *keyword) {
+    return argument->keyword == NULL || has_keyword(argument, keyword);
 }
 
-/* The format, if the specifiers are just that and standard output. */
-static const FSyntax *printed_format(FSyntaxList specifiers) {
-    if (specifiers.count != 2)
-        return NULL;
-    const bool is_reversed = has_keyword(specifiers.items[1], "unit");
-    const FSyntax *unit = specifiers.items[is_reversed ? 1 : 0];
-    const FSyntax *format = specifiers.items[is_reversed ? 0 : 1];
-    return is_standard_output(unit) && (unit->keyword == NULL || has_keyword(unit, "unit")) &&
-                   (format->keyword == NULL || has_keyword(format, "fmt"))
-               ? format
-               : NULL;
-}
-
+/* With just a unit and a format, it is as good as a print statement. */
 static void read_write(FReading *reading) {
+    FStatement *statement = reading->statement;
     FCursor ahead = reading->cursor;
-    const FSyntax *format = printed_format(f_read_arguments(&ahead));
-    if (format == NULL) {
-        reading->statement->kind = F_OTHER;
-        reading->statement->name = "write";
+    const FSyntaxList specifiers = f_read_arguments(&ahead);
+    const size_t unit = specifiers.count == 2 && has_keyword(specifiers.items[1], "unit") ? 1 : 0;
+    if (specifiers.count != 2 || !is_specifier(specifiers.items[unit], "unit") ||
+        !is_specifier(specifiers.items[1 - unit], "fmt")) {
+        statement->kind = F_OTHER;
+        statement->name = "write";
         read_transfer(reading);
         return;
     }
     reading->cursor = ahead;
-    reading->statement->value = format;
+    if (specifiers.items[unit]->form != F_SYNTAX_STAR)
+        statement->target = specifiers.items[unit];
+    statement->value = specifiers.items[1 - unit];
     read_items(reading);
 }
 

@@ -82,10 +82,10 @@ void f_check_governed(FNesting *nesting, const FReading *reading) {
     if (!is_choosy(level))
         return;
     const FStatementKind kind = reading->statement->kind;
-    const bool fits =
-        level->directive == DIRECTIVE_ATOMIC
-            ? kind == F_ASSIGN && level->statement->body.count < 2
-            : reading->role == F_ROLE_OPENING && (kind == F_DO || kind == F_CONCURRENT);
+    const bool fits = level->directive == DIRECTIVE_ATOMIC
+                          ? kind == F_ASSIGN && level->statement->body.count < 2
+                          : reading->role == F_ROLE_OPENING &&
+                                (kind == F_DO || kind == F_DO_WHILE || kind == F_CONCURRENT);
     if (!fits)
         f_abandon_directive(nesting, reading->statement->text);
 }

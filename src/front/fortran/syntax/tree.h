@@ -216,8 +216,8 @@ typedef enum {
     F_CONTINUE,
     F_RETURN,
     F_STOP,       /* value, or null; is_error */
-    F_PRINT,      /* print, and write to unit *, 6 or output_unit with only a format.
-                   * value: the format, a star if list-directed; operands */
+    F_PRINT,      /* print, and write with only a unit and a format. target: the unit, null for a
+                   * star; value: the format, a star if list-directed; operands */
     F_ALLOCATE,   /* operands: the objects with their bounds, and the options with keywords */
     F_DEALLOCATE, /* the same */
     F_NULLIFY,    /* operands */

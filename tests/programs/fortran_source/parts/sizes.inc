@@ -1,0 +1,2 @@
+      PARAMETER (N = 12, M = 7)
+      COMMON /BLOCK/ ALPHA, SUMS(N)
