@@ -225,9 +225,20 @@ void select_kind(const DeviceOperations *kind) {
     change_choice((Choice){kind, thread_choice()->gpu_number});
 }
 
+/* MPI programs choose a device by their rank, and count on sharing when there are too few. */
+static int64_t wrapped_number(const GangwaySource *caller, const DeviceOperations *kind,
+                              int64_t number) {
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    const int count = required_count(caller, kind);
+    if (number >= count && is_gpu(kind) && !atomic_flag_test_and_set(&has_warned))
+        warn("there is no %s number %" PRId64 "; using number %" PRId64, kind->name, number,
+             number % count);
+    return number % count;
+}
+
 void select_number(const GangwaySource *caller, const DeviceOperations *kind, int64_t number) {
     if (number >= 0)
-        required_device(caller, kind ? kind : current_kind(), number);
+        number = wrapped_number(caller, kind ? kind : current_kind(), number);
     if (!kind || is_gpu(kind))
         change_choice((Choice){thread_choice()->kind, number < 0 ? -1 : (int)number});
 }
