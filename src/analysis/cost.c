@@ -55,21 +55,28 @@ int64_t operation_count(IrStatement *statement) {
     return count;
 }
 
-const IrExpression *likely_stride(const IrExpression *access, const IrVariable *index,
-                                  IrStatement *scope) {
-    bool has_known_stride = false;
-    FOR_EACH (subscript, access->subscripts) {
-        has_known_stride |= subscript->stride->kind == IR_INTEGER;
+bool has_unknown_strides(const IrExpression *element) {
+    FOR_EACH (subscript, element->subscripts) {
+        if (subscript->stride->kind == IR_INTEGER) {
+            return false;
+        }
     }
-    if (has_known_stride) {
-        return address_stride(access, index, scope);
-    }
+    return element->subscripts.count > 0 && element->subscripts.items[0].lower != NULL;
+}
+
+const IrExpression *with_unit_stride(const IrExpression *element) {
     IrSubscriptList subscripts = {0};
-    FOR_EACH (subscript, access->subscripts) {
+    FOR_EACH (subscript, element->subscripts) {
         LIST_APPEND(&subscripts, *subscript);
     }
     LIST_AT(subscripts, 0).stride = ir_size(1);
-    return address_stride(ir_element(access->operands.items[0], subscripts), index, scope);
+    return ir_element(element->operands.items[0], subscripts);
+}
+
+const IrExpression *likely_stride(const IrExpression *access, const IrVariable *index,
+                                  IrStatement *scope) {
+    return address_stride(has_unknown_strides(access) ? with_unit_stride(access) : access, index,
+                          scope);
 }
 
 /* From 0 for a shared or neighbouring element to 4 for a cache line of its own. */

@@ -23,4 +23,9 @@ bool has_indirect_access(IrStatement *statement, const IrVariable *index);
 const IrExpression *likely_stride(const IrExpression *access, const IrVariable *index,
                                   IrStatement *scope);
 
+/* Whether it is an element of a Fortran array that may have any strides, and the same element if
+ * the first of those is 1. */
+bool has_unknown_strides(const IrExpression *element);
+const IrExpression *with_unit_stride(const IrExpression *element);
+
 #endif

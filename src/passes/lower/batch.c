@@ -20,14 +20,20 @@ IrExpressionList unflatten(IrStatement *output, const IrExpression *number,
     return numbers;
 }
 
-static void bind_indices(IrStatement *output, LoopList loops, IrStatement *body,
-                         IrExpressionList numbers) {
+static const IrExpression *bind_index(IrStatement *output, const IrLoop *loop, IrStatement *body,
+                                      const IrExpression *number) {
+    const IrExpression *value = ir_save(output, loop->index->name, ir_index_at(loop, number));
+    ir_rename(body, loop->index, value->variable);
+    return value;
+}
+
+static IrExpressionList bind_indices(IrStatement *output, LoopList loops, IrStatement *body,
+                                     IrExpressionList numbers) {
+    IrExpressionList indices = {0};
     for (size_t index = 0; index < numbers.count; index++) {
-        const IrLoop *loop = loops.items[index];
-        const IrExpression *value =
-            ir_save(output, loop->index->name, ir_index_at(loop, numbers.items[index]));
-        ir_rename(body, loop->index, value->variable);
+        LIST_APPEND(&indices, bind_index(output, loops.items[index], body, numbers.items[index]));
     }
+    return indices;
 }
 
 void emit_iteration(IrStatement *output, LoopList loops, IrStatement *body,
@@ -121,13 +127,53 @@ static void emit_guarded(IrStatement *output, const Strand *strand, IrStatement 
     }
 }
 
+/* An iteration's index as the first iteration's plus a constant; null if it is not that. */
+static const IrExpression *from_first(const IrLoop *loop, const IrExpression *first_index,
+                                      const IrExpression *first, const IrExpression *number) {
+    if (ir_equal(number, first)) {
+        return first_index;
+    }
+    if (number->kind != IR_BINARY || number->operation != IR_ADD ||
+        !ir_equal(number->operands.items[0], first) ||
+        number->operands.items[1]->kind != IR_INTEGER || !ir_is_integer(loop->step, 1) ||
+        number->type != first_index->type) {
+        return NULL;
+    }
+    return ir_binary(IR_ADD, first_index, number->operands.items[1]);
+}
+
+/* Neighbours' addresses then differ by constants, as far as the device's compiler can see. */
+static void bind_beside_first(IrStatement *output, LoopList loops, IrStatement *body,
+                              const Iteration *first, IrExpressionList first_indices,
+                              const Iteration *iteration) {
+    const IrVariableList escaping = ir_escaping_variables(body);
+    const IrVariableList assigned = ir_assigned_variables(body);
+    for (size_t index = 0; index < first_indices.count; index++) {
+        const IrLoop *loop = loops.items[index];
+        const IrExpression *number = iteration->numbers.items[index];
+        const IrExpression *value =
+            from_first(loop, first_indices.items[index], first->numbers.items[index], number);
+        if (value == NULL || ir_has_variable(escaping, loop->index) ||
+            ir_has_variable(assigned, loop->index)) {
+            bind_index(output, loop, body, number);
+        } else {
+            ir_substitute_all(body, loop->index, value);
+        }
+    }
+}
+
 void emit_batch(IrStatement *output, LoopList loops, IrStatement *body, const Iteration *iterations,
                 size_t count) {
     Strand *strands = arena_allocate(count * sizeof(Strand));
     bool has_stand_ins = false;
+    IrExpressionList first_indices = {0};
     for (size_t index = 0; index < count; index++) {
         IrStatement *copy = ir_clone(body);
-        bind_indices(output, loops, copy, iterations[index].numbers);
+        if (index == 0) {
+            first_indices = bind_indices(output, loops, copy, iterations[0].numbers);
+        } else {
+            bind_beside_first(output, loops, copy, iterations, first_indices, &iterations[index]);
+        }
         flatten(&strands[index], copy);
         FOR_EACH (local, strands[index].locals) {
             LIST_APPEND(&output->block.locals, *local);

@@ -144,6 +144,10 @@ void emit_batch(IrStatement *output, LoopList loops, IrStatement *body, const It
 /* Appends code that splits one number into a number for each loop, and returns those. */
 IrExpressionList unflatten(IrStatement *output, const IrExpression *number, IrExpressionList trips);
 
+/* ---- origins.c: on the finished code of a GPU kernel ---- */
+
+void move_layouts_to_host(const Lowering *lowering, bool combines_gangs);
+
 /* ---- atomics.c ---- */
 
 void lower_atomic_step(const Lowering *lowering, IrStatement *output, const IrStatement *statement);

@@ -252,6 +252,9 @@ static void lower_launch(IrUnit *unit, IrStatement *statement) {
                                (Group){is_group ? SCOPE_BLOCK : SCOPE_THREAD, NULL});
     drop_final_barrier(launch->body);
     finish_grid(&lowering, accumulators.count > 0);
+    if (launch->processor == IR_ON_GPU) {
+        move_layouts_to_host(&lowering, accumulators.count > 0);
+    }
 
     const IrVariableList outsiders = ir_free_variables(launch->body);
     FOR_EACH (variable, outsiders) {

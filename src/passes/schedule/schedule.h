@@ -51,6 +51,12 @@ void assign_cpu_levels(Plan *plan, IrLevels available);
 
 void promote_accumulators(const Plan *plan);
 
+/* ---- strides.c ---- */
+
+/* Makes the kernel take unknown first strides to be 1, and returns the host's test that they are.
+ */
+const IrExpression *assume_unit_strides(IrLaunch *launch);
+
 /* ---- cache.c ---- */
 
 /* Carries out the cache directives of a GPU kernel, before it gets its levels. What the kernel

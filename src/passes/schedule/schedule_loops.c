@@ -95,6 +95,22 @@ static void schedule_for_gpu(IrStatement *block, const IrLaunch *launch) {
                   arena_format("With fewer than %d outer iterations: ", ENOUGH_ITERATIONS));
 }
 
+static void schedule_by_strides(IrStatement *block, const IrLaunch *general) {
+    IrLaunch usual = *general;
+    usual.body = ir_clone(general->body);
+    const IrExpression *is_usual = general->is_fallback || general->has_one_gang
+                                       ? ir_boolean(true)
+                                       : assume_unit_strides(&usual);
+    if (ir_is_integer(is_usual, true)) {
+        schedule_for_gpu(block, general);
+        return;
+    }
+    const IrStatement *choice = ir_append(block, ir_if(is_usual, block->position));
+    schedule_for_gpu(choice->branch.then_body, &usual);
+    const Plan plan = plan_launch(choice->branch.else_body, general, IR_ON_GPU, false);
+    append_launch(choice->branch.else_body, &plan, false, "");
+}
+
 static void schedule_launch(const IrUnit *unit, IrStatement *statement) {
     const IrLaunch *launch = statement->launch;
     const bool on_gpu = ir_construct_runs_on(unit, launch->construct, IR_ON_GPU);
@@ -103,7 +119,7 @@ static void schedule_launch(const IrUnit *unit, IrStatement *statement) {
         on_gpu && on_cpu ? build_query("on_gpu", ir_bool(), NO_ARGUMENTS) : ir_boolean(on_gpu);
     *statement = *ir_if(condition, statement->position);
     if (on_gpu) {
-        schedule_for_gpu(statement->branch.then_body, launch);
+        schedule_by_strides(statement->branch.then_body, launch);
     }
     if (on_cpu) {
         const Plan plan = plan_launch(statement->branch.else_body, launch, IR_ON_CPU, false);
