@@ -40,7 +40,14 @@ static const IrExpression *rename_use(const IrExpression *expression, void *rena
     IrVariable *replacement = expression->kind == IR_VARIABLE
                                   ? g_hash_table_lookup(renaming, expression->variable)
                                   : NULL;
-    return replacement == NULL ? expression : ir_at(ir_use(replacement), expression->position);
+    if (replacement == NULL) {
+        return expression;
+    }
+    IrExpression *use = ir_expression(IR_VARIABLE, replacement->type, (IrExpressionList){0});
+    use->variable = replacement;
+    use->is_volatile = replacement->is_volatile;
+    use->position = expression->position;
+    return use;
 }
 
 static bool rename_names(IrStatement *statement, void *renaming) {

@@ -227,7 +227,7 @@ bool ir_equal(const IrExpression *left, const IrExpression *right) {
     return is_equal;
 }
 
-const IrExpression *ir_element_offset(const IrExpression *element) {
+static const IrExpression *offset_of(const IrExpression *element) {
     const IrExpression *offset = ir_size(0);
     FOR_EACH (subscript, element->subscripts) {
         const IrExpression *index = ir_convert(ir_int64(), subscript->index);
@@ -237,6 +237,19 @@ const IrExpression *ir_element_offset(const IrExpression *element) {
         offset = ir_binary(IR_ADD, offset, ir_binary(IR_MULTIPLY, index, subscript->stride));
     }
     return offset;
+}
+
+/* The analyses ask about the same few elements many times in a row. */
+const IrExpression *ir_element_offset(const IrExpression *element) {
+    enum { REMEMBERED = 1021 };
+    static const IrExpression *elements[REMEMBERED];
+    static const IrExpression *offsets[REMEMBERED];
+    const size_t slot = (uintptr_t)element % REMEMBERED;
+    if (elements[slot] != element) {
+        offsets[slot] = offset_of(element);
+        elements[slot] = element;
+    }
+    return offsets[slot];
 }
 
 IrVariable *ir_place_variable(const IrExpression *place) {

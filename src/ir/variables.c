@@ -27,10 +27,21 @@ void ir_add_mentioned(IrVariableList *list, const IrExpression *expression) {
     ir_visit_expression(expression, add_mention, list);
 }
 
+typedef struct {
+    const IrVariable *variable;
+    bool is_found;
+} MentionSearch;
+
+static bool find_mention(const IrExpression *expression, void *context) {
+    MentionSearch *search = context;
+    search->is_found |= expression->kind == IR_VARIABLE && expression->variable == search->variable;
+    return !search->is_found;
+}
+
 bool ir_mentions(const IrExpression *expression, const IrVariable *variable) {
-    IrVariableList mentioned = {0};
-    ir_add_mentioned(&mentioned, expression);
-    return ir_has_variable(mentioned, variable);
+    MentionSearch search = {variable, false};
+    ir_visit_expression(expression, find_mention, &search);
+    return search.is_found;
 }
 
 typedef struct {
@@ -39,10 +50,15 @@ typedef struct {
 
 static bool collect_mentions(IrStatement *statement, void *context) {
     Mentions *mentions = context;
+    if (statement->kind == IR_BLOCK) {
+        FOR_EACH (local, statement->block.locals) {
+            ir_add_variable(&mentions->declared, *local);
+        }
+        return true;
+    }
     const IrNameList names = ir_names(statement);
     FOR_EACH (name, names) {
-        ir_add_variable(statement->kind == IR_BLOCK ? &mentions->declared : &mentions->mentioned,
-                        **name);
+        ir_add_variable(&mentions->mentioned, **name);
     }
     const IrSlotList slots = ir_slots(statement);
     FOR_EACH (slot, slots) {

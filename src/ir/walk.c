@@ -45,7 +45,11 @@ void ir_visit_statements(IrStatement *statement, IrStatementVisitor *visit, void
     }
 }
 
+/* Most statements have one or two. */
 static void add_slot(IrSlotList *slots, const IrExpression **slot) {
+    if (*slot != NULL && slots->capacity == 0) {
+        *slots = (IrSlotList){arena_allocate(2 * sizeof slot), 0, 2};
+    }
     if (*slot != NULL) {
         LIST_APPEND(slots, slot);
     }

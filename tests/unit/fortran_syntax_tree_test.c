@@ -247,7 +247,7 @@ static void broken_directives(void **state) {
     check_errors("do i=1,2\n!$acc kernels\nend do\n!$acc end kernels", 1, "do");
     check_errors("if (a) then\n!$acc kernels\nelse\n!$acc end kernels\nend if", 1, "if");
     check_errors("!$acc parallel loop\nx=1\n!$acc end parallel loop", 1, "=");
-    check_errors("!$acc loop\nif (a) then\nend if", 1, "do loop");
+    check_errors("!$acc loop\nif (a) then\nend if", 1, "if");
     check_errors("!$acc loop\n!$acc loop\ndo i=1,2\nend do", 1, "@loop{do}");
     check_errors("!$acc paralel\nx=1\n!$acc end parallel", 1, "=");
     check_errors("!$acc parallel lop\ndo i=1,2\nend do\n!$acc end parallel loop", 1, "do");
