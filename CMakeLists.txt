@@ -35,6 +35,7 @@ include(cmake/libclang.cmake)
 # ---- The runtime ----
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.c)
+list(FILTER runtime_sources EXCLUDE REGEX "/runtime/(heap|start)/[^/]*$")
 if(runtime_sources)
     add_library(gangway_runtime OBJECT ${runtime_sources})
     set_target_properties(gangway_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -55,7 +56,30 @@ if(runtime_sources)
     add_library(gangway_static STATIC $<TARGET_OBJECTS:gangway_runtime>)
     set_target_properties(gangway_static PROPERTIES OUTPUT_NAME gangway
                           ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-    install(TARGETS gangway gangway_static DESTINATION lib)
+
+    # What -gpu=managed, pinned and deepcopy add: a library that replaces malloc, and an object.
+    file(GLOB heap_sources CONFIGURE_DEPENDS runtime/heap/*.c)
+    add_library(gangway_heap SHARED ${heap_sources})
+    target_include_directories(gangway_heap PRIVATE runtime runtime/include)
+    target_compile_options(gangway_heap PRIVATE -fvisibility=hidden -fno-builtin-malloc
+                           -U_FORTIFY_SOURCE)
+    target_link_libraries(gangway_heap PRIVATE gangway Threads::Threads ${CMAKE_DL_LIBS})
+    target_link_options(gangway_heap PRIVATE LINKER:--no-undefined LINKER:-z,nodelete,-z,now)
+    set_target_properties(gangway_heap PROPERTIES SOVERSION 1 INSTALL_RPATH $ORIGIN
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+    foreach(mode managed pinned)
+        set(object ${PROJECT_BINARY_DIR}/lib/gangway_${mode}.o)
+        add_library(gangway_${mode}_object OBJECT runtime/start/${mode}.c)
+        set_target_properties(gangway_${mode}_object PROPERTIES POSITION_INDEPENDENT_CODE ON)
+        target_include_directories(gangway_${mode}_object PRIVATE runtime runtime/include)
+        add_custom_command(OUTPUT ${object} VERBATIM
+                           DEPENDS gangway_${mode}_object $<TARGET_OBJECTS:gangway_${mode}_object>
+                           COMMAND ${CMAKE_COMMAND} -E copy
+                                   $<TARGET_OBJECTS:gangway_${mode}_object> ${object})
+        add_custom_target(gangway_${mode}_start ALL DEPENDS ${object})
+        install(FILES ${object} DESTINATION lib)
+    endforeach()
+    install(TARGETS gangway gangway_static gangway_heap DESTINATION lib)
 endif()
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/runtime/include

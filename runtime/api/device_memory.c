@@ -1,5 +1,6 @@
 /* The routines that deal in device addresses: allocation, mapping by hand, lookup and copying. */
 #include "core/failure.h"
+#include "managed/managed.h"
 #include "memory/hooks.h"
 #include "memory/lifetime.h"
 #include "memory/transfer.h"
@@ -129,9 +130,11 @@ void *acc_deviceptr(void *data_arg) {
     if (!device)
         return data_arg;
     Mapping *mapping = present_holding(&device->table, address_of(data_arg), 1);
-    const Address address = mapping ? mapping_to_device(mapping, address_of(data_arg)) : 0;
+    Address address = mapping ? mapping_to_device(mapping, address_of(data_arg)) : 0;
     if (mapping)
         present_expose(&device->table, mapping);
+    else if (is_managed())
+        address = managed_expose(device, address_of(data_arg));
     device_unlock(device);
     return pointer_to(address);
 }
@@ -142,7 +145,9 @@ void *acc_hostptr(void *data_dev) {
     if (!device)
         return data_dev;
     const Mapping *mapping = present_at_device(&device->table, address_of(data_dev));
-    const Address host = mapping ? mapping_to_host(mapping, address_of(data_dev)) : 0;
+    Address host = mapping ? mapping_to_host(mapping, address_of(data_dev)) : 0;
+    if (!mapping && is_managed() && managed_bytes_after(address_of(data_dev)))
+        host = managed_host_address(address_of(data_dev));
     device_unlock(device);
     return pointer_to(host);
 }
@@ -160,8 +165,9 @@ int acc_is_present(void *data_arg, size_t bytes) {
         mapping = present_holding(&device->table, mapping_end(mapping), 1);
     const bool is_present = mapping && host < end && mapping->block == first->block &&
                             mapping->device == mapping_to_device(first, mapping->host);
+    const bool is_managed_data = !first && is_managed() && managed_bytes_after(host) >= end - host;
     device_unlock(device);
-    return is_present;
+    return is_present || is_managed_data;
 }
 
 /* ---- Copying ---- */
@@ -180,8 +186,35 @@ static void note_stores(Region *region, Address address, size_t bytes) {
 
 typedef enum { HOST_TO_DEVICE, DEVICE_TO_HOST, WITHIN_DEVICE } Route;
 
+/* Managed memory has one value, which the host can copy. Returns its address there, or else null.
+ */
+static void *managed_side(const Device *device, const void *pointer) {
+    const Address address = address_of(pointer);
+    return managed_bytes_after(address) && !present_holding(&device->table, address, 1)
+               ? pointer_to(managed_host_address(address))
+               : NULL;
+}
+
+/* Returns whether anything is left to do, by the route that it sets. */
+static bool copy_managed(Region *region, Route *route, void **to, const void **from, size_t bytes) {
+    void *managed_to = managed_side(region->device, *to);
+    const void *managed_from = managed_side(region->device, *from);
+    const bool to_host = managed_to || *route == DEVICE_TO_HOST;
+    const bool from_host = managed_from || *route == HOST_TO_DEVICE;
+    *to = managed_to ? managed_to : *to;
+    *from = managed_from ? managed_from : *from;
+    *route = to_host ? DEVICE_TO_HOST : from_host ? HOST_TO_DEVICE : WITHIN_DEVICE;
+    if (!to_host || !from_host)
+        return true;
+    queue_finish(region->queue);
+    memmove(*to, *from, bytes);
+    return false;
+}
+
 static void copy_locked(Region *region, Route route, void *to, const void *from, size_t bytes) {
     Device *device = region->device;
+    if (is_managed() && !copy_managed(region, &route, &to, &from, bytes))
+        return;
     if (route != HOST_TO_DEVICE)
         checked_block(device, from, bytes);
     if (route != DEVICE_TO_HOST) {
@@ -215,6 +248,8 @@ static void copy(const GangwaySource *routine, Route route, void *to, const void
     } else {
         device_lock(device, routine);
         copy_locked(region_of(&region), route, to, from, bytes);
+        if (is_managed())
+            managed_expose_items(region_of(&region));
         device_unlock(device);
     }
     gangway_end(&region);
@@ -258,6 +293,12 @@ static void copy_counterpart(const GangwaySource *routine, int number, void *hos
     region_begin_on(&region, device, routine, GANGWAY_UPDATE, 0, async);
     Queue *queue = region_of(&region)->queue;
     device_lock(device, routine);
+    if (is_managed() && managed_side(device, host)) {
+        memcpy(direction == TO_HOST ? buffer : host, direction == TO_HOST ? host : buffer, bytes);
+        device_unlock(device);
+        gangway_end(&region);
+        return;
+    }
     Piece piece = {.item = &(GangwayData){0},
                    .start = address_of(host),
                    .end = address_of(host) + bytes,

@@ -2,6 +2,7 @@
 #include "core/device.h"
 
 #include "core/failure.h"
+#include "managed/managed.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,12 +55,20 @@ Device *device_get(const DeviceOperations *operations, int number) {
 
 void device_lock(Device *device, const GangwaySource *caller) {
     stop_if_failing();
+    const bool takes_managed_lock = is_managed();
+    if (takes_managed_lock)
+        managed_lock();
     pthread_mutex_lock(&device->lock);
+    device->has_managed_lock = takes_managed_lock;
     device->caller = caller;
 }
 
 void device_unlock(Device *device) {
+    const bool has_managed_lock = device->has_managed_lock;
+    device->caller = NULL;
     pthread_mutex_unlock(&device->lock);
+    if (has_managed_lock)
+        managed_unlock();
 }
 
 bool is_exiting(void) {
@@ -79,6 +88,8 @@ static void finish_at_exit(void) {
         device->is_abandoned = true;
         queues_finish(device);
         device->is_abandoned = false;
+        if (is_managed()) /* later exit handlers may read it, when the driver is gone */
+            managed_leave(device);
         device_unlock(device);
     }
 }
@@ -107,6 +118,8 @@ void device_shut_down(Device *device, const GangwaySource *caller) {
     device_lock(device, caller);
     if (device->is_open) {
         queues_finish(device);
+        if (is_managed())
+            managed_leave(device);
         present_clear(&device->table);
         queues_close(device);
         pool_clear(&device->memory);

@@ -19,6 +19,7 @@ struct Device {
     Device *next; /* all the devices that have been named; none is ever freed */
 
     pthread_mutex_t lock;
+    bool has_managed_lock;
     const GangwaySource *caller; /* on whose behalf the lock is held */
     atomic_bool is_open;
     bool is_abandoned; /* the program is ending: late work must not write to its memory */

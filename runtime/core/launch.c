@@ -2,6 +2,7 @@
 #include "core/module.h"
 #include "core/scratch.h"
 #include "core/settings.h"
+#include "managed/managed.h"
 #include "memory/hooks.h"
 #include "profile/event.h"
 
@@ -33,6 +34,8 @@ static void submit_kernel(Region *state, GangwayKernel *kernel, const GangwaySha
     Device *device = state->device;
     if (!modules_are_bound(device))
         modules_bind(device);
+    if (is_managed())
+        managed_claim(state, kernel);
     data_note_launch(device, kernel->flags);
     if (event_is_wanted(EVENT_LAUNCH))
         emit_launch(state, kernel, shape);
@@ -44,6 +47,8 @@ static void submit_kernel(Region *state, GangwayKernel *kernel, const GangwaySha
         state->queue->signal_serial = state->queue->submitted;
         state->queue->signal_owner = NULL;
     }
+    if (is_managed())
+        managed_after_launch();
 }
 
 void gangway_launch(GangwayRegion *region, GangwayKernel *kernel, const GangwayShape *shape,

@@ -2,6 +2,7 @@
 #include "core/module.h"
 
 #include "core/failure.h"
+#include "managed/managed.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -76,7 +77,9 @@ static Binding *find_binding(const Device *device, const GangwayGlobal *global) 
 }
 
 static void bind_global(Device *device, const GangwayModule *module, const GangwayGlobal *global) {
-    const Address value = present_translate(&device->table, address_of(*global->address));
+    const Address value = global->address
+                              ? present_translate(&device->table, address_of(*global->address))
+                              : managed_slot_value(device, global->role);
     Binding *binding = find_binding(device, global);
     if (value == (binding ? binding->value : 0))
         return;
@@ -102,6 +105,16 @@ void modules_bind(Device *device) {
         for (uint32_t i = 0; i < module->global_count; i++)
             bind_global(device, module, &module->globals[i]);
     }
+    unlock_list();
+}
+
+void modules_visit_variables(void (*visit)(const GangwayGlobal *global, void *context),
+                             void *context) {
+    lock_list();
+    for (const Registration *entry = registrations; entry; entry = entry->next)
+        for (uint32_t i = 0; i < entry->module->global_count; i++)
+            if (entry->module->globals[i].address)
+                visit(&entry->module->globals[i], context);
     unlock_list();
 }
 

@@ -23,6 +23,10 @@ const char *module_lacking(GangwayTarget target);
  * and waits for the device if any slot must change. */
 void modules_bind(Device *device);
 
+/* Visits the static variables that routines use, with the list's lock held. */
+void modules_visit_variables(void (*visit)(const GangwayGlobal *global, void *context),
+                             void *context);
+
 static inline bool modules_are_bound(const Device *device) {
     return device->bound_table == device->table.version && device->bound_modules == modules_version;
 }

@@ -6,6 +6,7 @@
 #include "core/scratch.h"
 #include "core/selection.h"
 #include "core/settings.h"
+#include "managed/managed.h"
 #include "memory/hooks.h"
 #include "profile/event.h"
 
@@ -137,6 +138,8 @@ void region_begin_on(GangwayRegion *region, Device *device, const GangwaySource 
         if (unsettled != device)
             gangway_settle();
         state->queue = prepare_queue(device, source, number);
+        if (is_managed() && construct == GANGWAY_COMPUTE)
+            managed_begin_construct(region);
     }
     if (event_is_wanted(EVENT_REGION_BEGIN))
         emit_region(region, EVENT_REGION_BEGIN);
@@ -163,6 +166,8 @@ void gangway_begin(GangwayRegion *region, const GangwaySource *source, GangwayCo
 /* Results and scratch memory are left over if a launch that was prepared did not happen. */
 static void end_on_queue(GangwayRegion *region) {
     Region *state = region_of(region);
+    if (is_managed())
+        managed_end_construct(region);
     const bool is_synchronous = !is_asynchronous(state);
     const bool waits =
         is_synchronous && (!(state->flags & GANGWAY_REGION_SKIPS_WAIT) || state->touches_host);

@@ -3,6 +3,7 @@
 #include "core/scratch.h"
 
 #include "core/failure.h"
+#include "managed/managed.h"
 #include "memory/hooks.h"
 
 #include <inttypes.h>
@@ -128,6 +129,8 @@ static void *take_scratch(GangwayRegion *region, const char *name, const void *h
     }
     device_lock(device, region->source);
     const Address address = take_device_block(state, name, (size_t)size);
+    if (host && is_managed())
+        managed_note_copy(address_of(host), (size_t)size, GANGWAY_LEADS_ON);
     if (size > 0 && host)
         upload_snapshot(state->queue, address, host, (size_t)size, name);
     else if (size > 0 && device->operations->poison)

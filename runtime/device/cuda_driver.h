@@ -67,6 +67,24 @@ typedef struct {
     size_t width, height;
 } CudaRowCopy;
 
+enum { CUDA_ALLOCATION_PINNED = 1, CUDA_LOCATION_DEVICE = 1, CUDA_ACCESS_READ_WRITE = 3 };
+
+typedef struct {
+    int32_t type, number;
+} CudaLocation;
+
+typedef struct {
+    int32_t type, handle_types;
+    CudaLocation location;
+    void *metadata;
+    uint64_t flags;
+} CudaAllocation;
+
+typedef struct {
+    CudaLocation location;
+    int32_t flags;
+} CudaAccess;
+
 /* Our name, the driver's symbol, and the parameters. */
 #define CUDA_ENTRY_POINTS(ENTRY)                                                                   \
     ENTRY(initialize, cuInit, (unsigned))                                                          \
@@ -86,6 +104,14 @@ typedef struct {
     ENTRY(release, cuMemFree_v2, (Address))                                                        \
     ENTRY(allocate_host, cuMemHostAlloc, (void **, size_t, unsigned))                              \
     ENTRY(release_host, cuMemFreeHost, (void *))                                                   \
+    ENTRY(pin, cuMemHostRegister_v2, (void *, size_t, unsigned))                                   \
+    ENTRY(unpin, cuMemHostUnregister, (void *))                                                    \
+    ENTRY(reserve_range, cuMemAddressReserve, (Address *, size_t, size_t, Address, uint64_t))      \
+    ENTRY(create_memory, cuMemCreate, (uint64_t *, size_t, const CudaAllocation *, uint64_t))      \
+    ENTRY(release_memory, cuMemRelease, (uint64_t))                                                \
+    ENTRY(map_memory, cuMemMap, (Address, size_t, size_t, uint64_t, uint64_t))                     \
+    ENTRY(unmap_memory, cuMemUnmap, (Address, size_t))                                             \
+    ENTRY(set_access, cuMemSetAccess, (Address, size_t, const CudaAccess *, size_t))               \
     ENTRY(pointer_attributes, cuPointerGetAttributes,                                              \
           (unsigned, CudaPointerAttribute *, void **, Address))                                    \
     ENTRY(upload, cuMemcpyHtoDAsync_v2, (Address, const void *, size_t, Stream *))                 \

@@ -13,6 +13,7 @@ typedef struct {
     struct SlotValue *slots;
     uint32_t provided_for; /* the kernel flags whose limits have been set */
     struct Staging *staging;
+    CudaFunction *page_kernel;
 } Card;
 
 /* Makes the device's context current. The program's own CUDA calls may change the context at any
@@ -28,6 +29,13 @@ static inline Card *cuda_enter(Device *device) {
 
 bool cuda_upload(Device *device, Stream *stream, const Transfer *transfer);
 void cuda_download(Device *device, Stream *stream, const Transfer *transfer);
+
+Address cuda_reserve_range(Device *device, size_t size);
+bool cuda_map_range(Device *device, Address address, size_t size);
+void cuda_unmap_range(Device *device, Address address, size_t size);
+void cuda_copy_pages(Device *device, Stream *stream, const PageCopy *copy);
+bool cuda_pin(Device *device, Address host, size_t size);
+void cuda_unpin(Device *device, Address host);
 
 int64_t cuda_resident_blocks(Device *device, GangwayKernel *kernel, int64_t threads);
 void cuda_launch(Device *device, Stream *stream, GangwayKernel *kernel, const GangwayShape *shape,

@@ -10,8 +10,11 @@
 enum {
     SMALL_COPY = 64 << 10, /* the driver takes an upload of this size without waiting */
     PIECE_SIZE = 4 << 20,
-    BUFFER_SIZE_STEP = 8,
-    BUFFER_LIMIT = 32, /* of each size */
+    LARGE_PIECE_SIZE = 16 << 20, /* the threads wait for one another less often */
+    LARGE_COPY = 128 << 20,
+    BUFFER_SIZE_STEP = 4,
+    BUFFER_LIMIT = 32, /* of each size, and of no more bytes than the next */
+    BUFFER_BYTES_LIMIT = 128 << 20,
     PITCH_LIMIT = INT32_MAX,
 };
 
@@ -47,6 +50,11 @@ static bool next_piece(Pieces *pieces, Transfer *piece) {
         pieces->row += piece->height;
     }
     return true;
+}
+
+static Pieces staged_pieces(const Transfer *whole) {
+    const bool is_large = whole->width * whole->height >= LARGE_COPY;
+    return (Pieces){.whole = whole, .limit = is_large ? LARGE_PIECE_SIZE : PIECE_SIZE};
 }
 
 /* Both sides must be memory that the driver knows. */
@@ -127,7 +135,7 @@ static Staging *reuse_buffer(Card *card, size_t size, const Stream *writer) {
         else if (busy++ == 0)
             oldest = link;
     }
-    if (!found && busy >= BUFFER_LIMIT)
+    if (!found && busy >= smaller_size(BUFFER_LIMIT, BUFFER_BYTES_LIMIT / size))
         found = oldest;
     if (!found)
         return NULL;
@@ -197,7 +205,7 @@ bool cuda_upload(Device *device, Stream *stream, const Transfer *transfer) {
                                        transfer->width, stream),
                    "copying data");
     } else {
-        Pieces pieces = {.whole = transfer, .limit = PIECE_SIZE};
+        Pieces pieces = staged_pieces(transfer);
         for (Transfer piece; next_piece(&pieces, &piece);)
             upload_piece(device, stream, &piece);
     }
@@ -230,7 +238,7 @@ static void deliver_now(Device *device, const Delivery *delivery) {
 
 /* The host empties one buffer while the device fills the next. */
 static void download_now(Device *device, Stream *stream, const Transfer *transfer) {
-    Pieces pieces = {.whole = transfer, .limit = PIECE_SIZE};
+    Pieces pieces = staged_pieces(transfer);
     Delivery previous = {0};
     for (Transfer piece; next_piece(&pieces, &piece);) {
         const Delivery delivery = fetch_piece(device, stream, &piece);
@@ -251,7 +259,7 @@ static void deliver_later(void *argument) {
 }
 
 static void download_later(Device *device, Stream *stream, const Transfer *transfer) {
-    Pieces pieces = {.whole = transfer, .limit = PIECE_SIZE};
+    Pieces pieces = staged_pieces(transfer);
     for (Transfer piece; next_piece(&pieces, &piece);) {
         const Delivery delivery = fetch_piece(device, stream, &piece);
         cuda_check(

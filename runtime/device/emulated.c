@@ -13,6 +13,7 @@
 #include <sys/mman.h>
 
 enum {
+    PAGE_SIZE = 4096,
     POISON = 0xff, /* a NaN of every width, and a pointer that faults */
     GUARD_SIZE = 64 << 10,
     STACK_SIZE = 1 << 20,
@@ -222,6 +223,44 @@ static size_t foreign_bytes(Device *device, Address address) {
     return 0;
 }
 
+static Address reserve_range(Device *device, size_t size) {
+    void *start = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED)
+        device_failed(device, "reserving addresses for managed memory", "out of memory");
+    return address_of(start);
+}
+
+static bool map_range(Device *device, Address address, size_t size) {
+    Emulator *emulator = device->state;
+    if (size > free_memory(device) ||
+        mprotect(pointer_to(address), size, PROT_READ | PROT_WRITE) != 0)
+        return false;
+    memset(pointer_to(address), POISON, size);
+    emulator->used_memory += size;
+    return true;
+}
+
+static void unmap_range(Device *device, Address address, size_t size) {
+    Emulator *emulator = device->state;
+    if (madvise(pointer_to(address), size, MADV_DONTNEED) != 0 ||
+        mprotect(pointer_to(address), size, PROT_NONE) != 0)
+        device_failed(device, "freeing memory", "the system refused");
+    emulator->used_memory -= size;
+}
+
+/* Its transfers read and write any host memory in stream order, as they would pinned memory. */
+static bool pin(Device *device, Address host, size_t size) {
+    (void)device;
+    (void)host;
+    (void)size;
+    return true;
+}
+
+static void unpin(Device *device, Address host) {
+    (void)device;
+    (void)host;
+}
+
 /* ---- Streams ---- */
 
 static Stream *create_stream(Device *device, bool is_synchronous) {
@@ -269,6 +308,15 @@ static void download(Device *device, Stream *stream, const Transfer *transfer) {
 static void copy(Device *device, Stream *stream, Address destination, Address source, size_t size) {
     submit_rows(device, stream, WORK_COPY, destination, source,
                 &(Transfer){.width = size, .height = 1});
+}
+
+static void copy_pages(Device *device, Stream *stream, const PageCopy *pages) {
+    const Address *list = pointer_to(pages->list);
+    for (size_t i = 0; i < pages->count; i++) {
+        const Address buffer = pages->buffer + i * PAGE_SIZE;
+        copy(device, stream, pages->is_upload ? list[i] : buffer,
+             pages->is_upload ? buffer : list[i], PAGE_SIZE);
+    }
 }
 
 static void zero(Device *device, Stream *stream, Address address, size_t size) {
@@ -364,6 +412,11 @@ const DeviceOperations emulated_operations = {
     .allocate = allocate_memory,
     .release = release_memory,
     .foreign_bytes = foreign_bytes,
+    .reserve_range = reserve_range,
+    .map_range = map_range,
+    .unmap_range = unmap_range,
+    .pin = pin,
+    .unpin = unpin,
     .create_stream = create_stream,
     .destroy_stream = destroy_stream,
     .order = order,
@@ -372,6 +425,7 @@ const DeviceOperations emulated_operations = {
     .upload = upload,
     .download = download,
     .copy = copy,
+    .copy_pages = copy_pages,
     .zero = zero,
     .poison = poison,
     .resident_blocks = resident_blocks,

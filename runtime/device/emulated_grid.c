@@ -63,6 +63,10 @@ __attribute__((noreturn)) static void leave(Processor *processor, const char *fa
     __builtin_unreachable();
 }
 
+bool processor_is_running(void) {
+    return running != NULL;
+}
+
 void processor_interrupt(const char *fault) {
     if (running)
         leave(running, fault);

@@ -12,6 +12,8 @@ Processor *processor_create(uint64_t seed, size_t stack_size);
 const char *processor_run(Processor *processor, const GangwayKernel *kernel,
                           const GangwayShape *shape, const void *arguments);
 
+bool processor_is_running(void); /* on this thread */
+
 /* From a signal handler: stops the kernel that this thread is running, or returns if it has none.
  */
 void processor_interrupt(const char *fault);

@@ -13,4 +13,11 @@ typedef struct {
 /* Returns when it is done. Any thread may call it. The two sides must not overlap. */
 void host_copy(const RowCopy *rows);
 
+/* On this thread, for bytes that no core will read soon. */
+void copy_past_caches(Address destination, Address source, size_t size);
+
+/* Does each slice of some work once, on the same threads. */
+typedef void SliceWork(void *context, size_t slice);
+void host_share(SliceWork *work, void *context, size_t slices);
+
 #endif

@@ -26,6 +26,17 @@ typedef struct {
     size_t width, height, pitch;
 } Transfer;
 
+/* Pages of 4096 bytes, between scattered places on the device and one buffer. The buffer and the
+ * list of those places are in mapped host memory. */
+typedef struct {
+    Address list;
+    uint64_t count;
+    Address buffer;
+    uint64_t is_upload;
+} PageCopy;
+
+enum { RANGE_UNIT = 2 << 20 };
+
 typedef enum { MEMORY_DEVICE, MEMORY_MAPPED_HOST } MemoryKind;
 
 typedef struct {
@@ -48,6 +59,16 @@ typedef struct {
     /* The bytes from here to the end of device memory that another library allocated, or 0. */
     size_t (*foreign_bytes)(Device *device, Address address);
 
+    /* Addresses that get memory in multiples of RANGE_UNIT. Mapping gives false if there is no
+     * room. Just what was mapped at once is unmapped, while the device is idle. */
+    Address (*reserve_range)(Device *device, size_t size);
+    bool (*map_range)(Device *device, Address address, size_t size);
+    void (*unmap_range)(Device *device, Address address, size_t size);
+
+    /* Page-locks host memory, if the system allows. Undoing a failed attempt does nothing. */
+    bool (*pin)(Device *device, Address host, size_t size);
+    void (*unpin)(Device *device, Address host);
+
     Stream *(*create_stream)(Device *device, bool is_synchronous);
     void (*destroy_stream)(Device *device, Stream *stream);
     void (*order)(Device *device, Stream *later, Stream *earlier);
@@ -60,7 +81,10 @@ typedef struct {
      * them in stream order. A download has written them when the stream has finished. */
     bool (*upload)(Device *device, Stream *stream, const Transfer *transfer);
     void (*download)(Device *device, Stream *stream, const Transfer *transfer);
+
+    /* Either side may also be mapped host memory. */
     void (*copy)(Device *device, Stream *stream, Address destination, Address source, size_t size);
+    void (*copy_pages)(Device *device, Stream *stream, const PageCopy *copy);
     void (*zero)(Device *device, Stream *stream, Address address, size_t size);
 
     /* Marks memory as undefined. Null for a kind that leaves it as it is. */

@@ -1,5 +1,6 @@
 /* The entry points for data clauses and data directives. */
 #include "core/failure.h"
+#include "managed/managed.h"
 #include "memory/hooks.h"
 #include "memory/lifetime.h"
 #include "memory/transfer.h"
@@ -64,6 +65,8 @@ void gangway_exit(GangwayRegion *region, GangwayData *items, size_t count) {
     Device *device = region_of(region)->device;
     if (device->shares_memory)
         return;
+    if (is_managed())
+        managed_end_construct(region);
     device_lock(device, region->source);
     data_exit(region_of(region), items, count);
     device_unlock(device);
@@ -120,6 +123,8 @@ void gangway_use_device(GangwayRegion *region, GangwayData *items, size_t count)
         pieces_add(device, &items[i], false);
     for (size_t i = 0; i < device->table.piece_count; i++)
         use_device(region_of(region), &device->table.pieces[i]);
+    if (is_managed())
+        managed_expose_items(region_of(region));
     device_unlock(device);
 }
 

@@ -1,6 +1,7 @@
 /* The entry to a construct, and `enter data`: finds or makes each item's mapping, counts it, and
  * attaches pointers. Data that is present costs a few lookups and no allocation. */
 #include "core/failure.h"
+#include "managed/managed.h"
 #include "memory/attach.h"
 #include "memory/lifetime.h"
 #include "memory/unsure.h"
@@ -21,6 +22,8 @@ static bool may_skip_rows(const Region *region, const GangwayData *item) {
 static bool needs_rows(Region *region, const GangwayData *item) {
     if (!item_has_rows(item))
         return false;
+    if (is_managed())
+        return true;
     Device *device = region->device;
     if (has_flag(item, GANGWAY_DATA_IMPLICIT) &&
         !present_through(&device->table, address_of(item->base)) &&
@@ -209,6 +212,8 @@ void data_enter(Region *region, GangwayData *items, size_t count) {
     if (count_pieces(region) && region->construct == GANGWAY_COMPUTE)
         refuse_split_bases(device, items, count);
     attach_pointers(region, items, count);
+    if (is_managed())
+        managed_attach(region, items, count);
     if (is_structured(region))
         save_states(region);
 }

@@ -1,4 +1,5 @@
 /* What generated host code asks about present data: its device addresses, and its values. */
+#include "managed/managed.h"
 #include "memory/hooks.h"
 #include "memory/transfer.h"
 
@@ -22,21 +23,34 @@ static void note_use(Region *region, Mapping *mapping, uint32_t use) {
     }
 }
 
-void *gangway_translate(GangwayRegion *region, const char *name, const void *host, uint32_t use) {
-    Device *device = region_of(region)->device;
-    Address address = address_of(host);
-    if (device->shares_memory || !host)
-        return pointer_to(address);
-    device_lock(device, region->source);
+static Address translate(Region *region, const char *name, Address address, uint32_t use) {
+    Device *device = region->device;
+    Address moved = is_managed() ? managed_translate(device, name, address, use) : 0;
+    if (moved)
+        return moved;
     Mapping *mapping = present_through(&device->table, address);
     if (mapping)
         address = mapping_to_device(mapping, address);
     else
         mapping = present_at_device(&device->table, address);
-    if (mapping)
-        note_use(region_of(region), mapping, use);
-    else if ((use & GANGWAY_MUST_EXIST) && !is_device_address(device, address))
+    if (mapping) {
+        note_use(region, mapping, use);
+        if (is_managed())
+            managed_note_copy(mapping->host, mapping->size, use);
+        return address;
+    }
+    moved = is_managed() ? managed_borrow(region, name, address, use) : 0;
+    if (!moved && (use & GANGWAY_MUST_EXIST) && !is_device_address(device, address))
         fail_absent(device, &(Piece){.item = &(GangwayData){.name = name}, .base = address});
+    return moved ? moved : address;
+}
+
+void *gangway_translate(GangwayRegion *region, const char *name, const void *host, uint32_t use) {
+    Device *device = region_of(region)->device;
+    if (device->shares_memory || !host)
+        return pointer_to(address_of(host));
+    device_lock(device, region->source);
+    const Address address = translate(region_of(region), name, address_of(host), use);
     device_unlock(device);
     return pointer_to(address);
 }
@@ -50,6 +64,8 @@ static bool has_device_base(const Mapping *mapping, Address address) {
 
 /* The base of a section a[5:n] lies before its mapping, and the end of an array after it. */
 static Address translate_back(const PresentTable *table, Address address) {
+    if (is_managed() && managed_host_address(address) != address)
+        return managed_host_address(address);
     const Mapping *mapping = present_at_device(table, address);
     if (!mapping) {
         mapping = OWNER_OF(tree_ceiling(&table->by_device, address), Mapping, by_device);
@@ -88,8 +104,10 @@ void *gangway_find(GangwayRegion *region, const void *host, size_t size, uint32_
         return pointer_to(address);
     device_lock(device, region->source);
     Mapping *mapping = present_holding(&device->table, address, size);
-    const Address found = mapping ? mapping_to_device(mapping, address) : 0;
-    const bool is_pending = !mapping && has_pending_result(own->queue, address, size);
+    const Address found = mapping        ? mapping_to_device(mapping, address)
+                          : is_managed() ? managed_find(device, address, size, use)
+                                         : 0;
+    const bool is_pending = !found && has_pending_result(own->queue, address, size);
     if (mapping)
         note_use(own, mapping, use);
     else if (!is_pending)
@@ -111,6 +129,8 @@ int64_t gangway_bytes_after(GangwayRegion *region, const void *device) {
         bytes = mapping->device + mapping->size - address;
     else if (block)
         bytes = block->address + block->size - address;
+    else if (is_managed() && managed_host_address(address) != address)
+        bytes = managed_bytes_after(address);
     else if (owner->operations->foreign_bytes)
         bytes = owner->operations->foreign_bytes(owner, address);
     device_unlock(owner);
@@ -195,10 +215,12 @@ static void peek_mapping(Queue *queue, const Mapping *mapping, void *value, Addr
 static void peek(Region *region, void *value, Address address, size_t size, bool is_bound) {
     Device *device = region->device;
     const PresentTable *table = &device->table;
+    address = is_managed() ? managed_host_address(address) : address;
     const Mapping *mapping = present_holding(table, address, size);
     if (mapping && (!is_bound || last_write(table, mapping) > mapping->agreed_at)) {
         peek_mapping(region->queue, mapping, value, address, size);
-    } else if (mapping || !is_device_address(device, address)) {
+    } else if (mapping || (is_managed() && is_heap_address(address)) ||
+               !is_device_address(device, address)) {
         queues_await_host(device, address, size, NULL);
         memcpy(value, pointer_to(address), size);
     } else {

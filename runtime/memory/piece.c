@@ -2,6 +2,7 @@
 #include "memory/piece.h"
 
 #include "core/failure.h"
+#include "managed/managed.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -76,8 +77,8 @@ static Address element_at(Address base, const GangwayRange *range, int64_t index
     return base + (Address)(range->first + index) * (Address)range->stride;
 }
 
-/* Lists the piece that starts at this range of the item. */
-static void add_piece(Device *device, GangwayData *item, Address base, Address pointer,
+/* Lists the piece that starts at this range of the item, unless it is managed and needs none. */
+static bool add_piece(Device *device, GangwayData *item, Address base, Address pointer,
                       int64_t level) {
     const GangwayRange *ranges = level ? item->ranges + level : item->ranges;
     const int64_t pointers = pointer_rank(ranges, item->rank - level);
@@ -91,6 +92,9 @@ static void add_piece(Device *device, GangwayData *item, Address base, Address p
                      .is_row = level > 0,
                      .holds_rows = pointers != 0};
     measure(device, piece);
+    const bool is_taken = is_managed() && managed_takes(device, piece);
+    device->table.piece_count -= is_taken;
+    return !is_taken;
 }
 
 static void add_rows(Device *device, GangwayData *item, Address base, int64_t level) {
@@ -99,8 +103,8 @@ static void add_rows(Device *device, GangwayData *item, Address base, int64_t le
     for (int64_t i = 0; i < range->length; i++) {
         const Address element = element_at(base, range, i);
         const Address next = range->is_indirect ? load_pointer(element) : element;
-        if (next && range->is_indirect)
-            add_piece(device, item, next, element, level + 1);
+        if (next && range->is_indirect && !add_piece(device, item, next, element, level + 1))
+            continue;
         if (next && goes_on)
             add_rows(device, item, next, level + 1);
     }
@@ -111,8 +115,8 @@ void pieces_add(Device *device, GangwayData *item, bool with_rows) {
         return;
     if (item->rank > RANK_LIMIT)
         fail(device->caller, "%s has more than %d dimensions", item_name(item), RANK_LIMIT);
-    add_piece(device, item, address_of(item->base), address_of(item->pointer), 0);
-    if (with_rows && item_has_rows(item))
+    if (add_piece(device, item, address_of(item->base), address_of(item->pointer), 0) &&
+        with_rows && item_has_rows(item))
         add_rows(device, item, address_of(item->base), 0);
 }
 

@@ -5,6 +5,7 @@
 #include "core/device.h"
 #include "core/failure.h"
 #include "core/settings.h"
+#include "managed/managed.h"
 
 #include <stdlib.h>
 
@@ -100,6 +101,8 @@ Block *pool_try_allocate(Pool *pool, size_t size, Queue *queue) {
     }
     if (!block)
         block = make_block(pool, capacity);
+    while (!block && is_managed() && pool->kind == MEMORY_DEVICE && managed_make_room(pool->device))
+        block = make_block(pool, capacity);
     if (!block)
         return NULL;
     block->size = size;
@@ -164,7 +167,7 @@ size_t pool_idle_bytes(const Pool *pool) {
     return pool->held_bytes - pool->busy_bytes;
 }
 
-static void discard_idle(Pool *pool) {
+void pool_discard_idle(Pool *pool) {
     for (Node *node = tree_ceiling(&pool->idle, 0); node;) {
         Block *block = block_of(node);
         node = tree_next(&pool->idle, node);
@@ -185,7 +188,7 @@ static void discard_idle(Pool *pool) {
 
 void pool_trim(Pool *pool) {
     queues_finish(pool->device);
-    discard_idle(pool);
+    pool_discard_idle(pool);
 }
 
 void pool_clear(Pool *pool) {
@@ -193,7 +196,7 @@ void pool_clear(Pool *pool) {
         slab->busy = 0;
     while (pool->used.root)
         discard(pool, &pool->used, block_of(pool->used.root));
-    discard_idle(pool);
+    pool_discard_idle(pool);
     pool->used_bytes = 0;
     pool->busy_bytes = 0;
 }

@@ -47,6 +47,9 @@ size_t pool_idle_bytes(const Pool *pool);
 /* Waits for the device, and gives back all that is held for reuse. */
 void pool_trim(Pool *pool);
 
+/* The same, for a device that is known to be idle. */
+void pool_discard_idle(Pool *pool);
+
 /* Frees everything, in use or not. The device must be idle. */
 void pool_clear(Pool *pool);
 

@@ -2,6 +2,7 @@
 #include "memory/transfer.h"
 
 #include "core/failure.h"
+#include "managed/managed.h"
 #include "memory/hooks.h"
 
 #include <stdlib.h>
@@ -43,6 +44,8 @@ void upload_snapshot(Queue *queue, Address device_address, const void *host, siz
     Device *device = queue->device;
     const Transfer transfer = one_run(device_address, address_of(host), size);
     queues_await_host(device, transfer.host, size, NULL);
+    if (is_managed())
+        managed_open(transfer.host, size, ACCESS_READ);
     report_data(EVENT_UPLOAD, queue, name, transfer.host, device_address, size);
     if (device->operations->upload(device, queue_submit(queue), &transfer))
         queue_finish(queue);
@@ -63,15 +66,21 @@ void transfer_bytes(Region *region, const Transfer *transfer, Direction directio
     const size_t span = (transfer->height - 1) * transfer->pitch + transfer->width;
     /* An upload may read at once, so it must wait even for its own queue's downloads. */
     queues_await_host(device, transfer->host, span, direction == TO_HOST ? queue : NULL);
+    const bool may_be_guarded =
+        is_managed() &&
+        managed_open(transfer->host, span, direction == TO_HOST ? ACCESS_WRITE : ACCESS_READ);
+    pin_block(queue, transfer->host, span, name);
     report_data(direction == TO_HOST ? EVENT_DOWNLOAD : EVENT_UPLOAD, queue, name, transfer->host,
                 transfer->device, transfer->height * transfer->width);
     if (direction == TO_DEVICE) {
         region->touches_host |= device->operations->upload(device, queue_submit(queue), transfer);
-        return;
+    } else {
+        device->operations->download(device, queue_submit(queue), transfer);
+        queue_note_download(queue, transfer->host, span);
+        region->touches_host = true;
     }
-    device->operations->download(device, queue_submit(queue), transfer);
-    queue_note_download(queue, transfer->host, span);
-    region->touches_host = true;
+    if (may_be_guarded)
+        queue_finish(queue);
 }
 
 /* ---- Attached pointers ---- */

@@ -2,6 +2,7 @@
 #include "memory/unsure.h"
 
 #include "core/failure.h"
+#include "managed/managed.h"
 #include "memory/hooks.h"
 
 #include <errno.h>
@@ -61,6 +62,8 @@ void unsure_copy_in(Mover *mover, const Piece *piece) {
     if (keeps_original && !mapping->original)
         mapping->original = allocate_zeroed(1, mapping->size);
     queues_await_host(queue->device, piece->start, piece->end - piece->start, NULL);
+    if (is_managed())
+        managed_open(piece->start, piece->end - piece->start, ACCESS_READ);
     for (Address start = piece->start; start < piece->end;) {
         const Address end = readable_until(queue->device, start, piece->end);
         if (keeps_original)

@@ -14,6 +14,7 @@ typedef enum {
     EVENT_WAIT = 32,
     EVENT_CREATE = 64,
     EVENT_DELETE = 128,
+    EVENT_PIN = 1 << 14,
 } EventKind;
 
 typedef struct {

@@ -23,6 +23,7 @@ static const Line lines[] = {
     {EVENT_WAIT, 8, "wait"},
     {EVENT_CREATE, 16, "create CUDA data"},
     {EVENT_DELETE, 16, "delete CUDA data"},
+    {EVENT_PIN, 16, "pin CUDA data"},
 };
 
 static const char *const construct_names[] = {

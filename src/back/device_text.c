@@ -87,8 +87,12 @@ static void put_unit(Printer *printer, IrProcessor processor) {
 
 const char *print_gpu_text(const IrUnit *unit) {
     Printer printer = new_printer(unit, TEXT_GPU);
-    for (size_t index = 0; index < unit->globals.count; index++) {
-        put_line(&printer, "GW_SLOT(%s);", slot_name(unit, index));
+    if (unit->translates) {
+        put_line(&printer, "#include <gangway/managed.h>");
+    }
+    for (size_t index = 0; index < slot_count(unit); index++) {
+        put_line(&printer, "GW_%sSLOT(%s);", index < unit->globals.count ? "" : "MANAGED_",
+                 slot_name(unit, index));
     }
     put_unit(&printer, IR_ON_GPU);
     return finish_text(&printer, "gpu.h");

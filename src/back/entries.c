@@ -162,6 +162,9 @@ static void put_data_directive(Printer *printer, const IrConstruct *construct) {
         put_line(printer, "inputs[%zu] = (int64_t)gangway_hold(region, items, %zu);",
                  construct->inputs.count, construct->items.count);
     } else {
+        if (construct->kind == IR_HOST_DATA) {
+            put_line(printer, "inputs[%zu] = gangway_begin_host_data();", construct->inputs.count);
+        }
         put_action(printer, directives[construct->kind].call);
     }
     if (construct->kind == IR_HOST_DATA) {
@@ -240,5 +243,9 @@ void put_entry(Printer *printer, const IrConstruct *construct) {
         put_begin(printer, "DATA", false);
         put_line(printer, "gangway_release(region, (void*)inputs[%zu]);", construct->inputs.count);
         close_function(printer, true);
+    } else if (construct->kind == IR_HOST_DATA) {
+        open_function(printer, "_exit");
+        put_line(printer, "gangway_end_host_data(inputs[%zu]);", construct->inputs.count);
+        close_function(printer, false);
     }
 }

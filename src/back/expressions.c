@@ -260,6 +260,20 @@ void put_intrinsic(Printer *printer, const IrIntrinsic *intrinsic, const IrType 
     put(printer, ")");
 }
 
+/* Only a GPU has a second form for pointers. */
+static void put_translation(Printer *printer, const IrExpression *expression) {
+    const IrUnit *unit = printer->unit;
+    if (printer->kind != TEXT_GPU) {
+        put_value(printer, expression->operands.items[0]);
+        return;
+    }
+    put(printer, "((%s)gw_to_%s(", type_name(printer, expression->type),
+        expression->integer != 0 ? "device" : "host");
+    put_value(printer, expression->operands.items[0]);
+    put(printer, ", %s, %s))", slot_name(unit, unit->globals.count),
+        slot_name(unit, unit->globals.count + 1));
+}
+
 void put_value(Printer *printer, const IrExpression *expression) {
     const IrExpression *const *operands = expression->operands.items;
     switch (expression->kind) {
@@ -310,6 +324,8 @@ void put_value(Printer *printer, const IrExpression *expression) {
         put(printer, ")");
         break;
     case IR_TRANSLATE:
+        put_translation(printer, expression);
+        break;
     case IR_INITIALIZER:
         internal_error(printer->position, "an expression was not lowered");
     }

@@ -6,21 +6,44 @@ static bool has_emulated_code(const IrUnit *unit) {
     return (unit->targets & IR_TARGET_EMULATED) != 0 && has_device_code(unit);
 }
 
+static const char *slot_role(const IrUnit *unit, size_t index) {
+    if (index >= unit->globals.count) {
+        return index == unit->globals.count ? "HEAP_SHIFT" : "WINDOWS";
+    }
+    return ir_type_holds_pointers(unit->globals.items[index]->type) ? "VARIABLE_WITH_POINTERS"
+                                                                    : "VARIABLE";
+}
+
 static void put_globals(Printer *printer) {
     const IrUnit *unit = printer->unit;
     const bool is_emulated = has_emulated_code(unit);
     put_line(printer, "extern void *const gangway_globals_%s[];", unit->id);
-    for (size_t index = 0; is_emulated && index < unit->globals.count; index++) {
+    for (size_t index = 0; is_emulated && index < slot_count(unit); index++) {
         put_line(printer, "extern GW_HIDDEN void *%s;", slot_name(unit, index));
     }
     put_line(printer, "static const GangwayGlobal gw_globals[] = {");
-    for (size_t index = 0; index < unit->globals.count; index++) {
+    for (size_t index = 0; index < slot_count(unit); index++) {
         const char *slot = slot_name(unit, index);
-        put_line(printer, "  {%s, &gangway_globals_%s[%zu], \"%s\", %s%s},",
-                 quoted(unit->globals.items[index]->name), unit->id, index, slot,
-                 is_emulated ? "&" : "", is_emulated ? slot : "0");
+        const char *variable =
+            index >= unit->globals.count
+                ? "0, 0"
+                : arena_format("%s, &gangway_globals_%s[%zu]",
+                               quoted(unit->globals.items[index]->name), unit->id, index);
+        put_line(printer, "  {%s, \"%s\", %s%s, GANGWAY_%s},", variable, slot,
+                 is_emulated ? "&" : "", is_emulated ? slot : "0", slot_role(unit, index));
     }
     put_line(printer, "  {0}};");
+}
+
+/* The link knows by this call that the program needs libgangway_heap. */
+static void put_heap_start(Printer *printer) {
+    const IrUnit *unit = printer->unit;
+    const char *mode = unit->is_managed  ? "managed_memory"
+                       : unit->is_pinned ? "pinned_memory"
+                                         : NULL;
+    if (mode != NULL) {
+        put_line(printer, "GW_USE(%s)", mode);
+    }
 }
 
 static void put_module(Printer *printer) {
@@ -33,7 +56,8 @@ static void put_module(Printer *printer) {
     }
     put_globals(printer);
     put_line(printer, "GW_MODULE(%u, %s, %s, %zu)", unit->targets, quoted(unit->path), images,
-             unit->globals.count);
+             slot_count(unit));
+    put_heap_start(printer);
 }
 
 static void put_kernel_table(Printer *printer, bool is_tuned) {

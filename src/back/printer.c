@@ -152,6 +152,10 @@ const char *kernel_name(const IrUnit *unit, const IrStatement *launch) {
         launch->launch->processor == IR_ON_GPU ? "gpu" : "cpu", unit->id, launch->launch->number);
 }
 
+size_t slot_count(const IrUnit *unit) {
+    return unit->globals.count + (unit->translates ? 2 : 0);
+}
+
 const char *slot_name(const IrUnit *unit, size_t global) {
     return arena_format("gw_slot_%s_%zu", unit->id, global);
 }

@@ -45,6 +45,9 @@ const char *variable_name(const IrVariable *variable);
 const char *declaration(Printer *printer, const IrVariable *variable);
 const char *function_name(const Printer *printer, const IrFunction *function);
 const char *kernel_name(const IrUnit *unit, const IrStatement *launch);
+
+/* A unit has a slot for each global, then two more if it translates pointers. */
+size_t slot_count(const IrUnit *unit);
 const char *slot_name(const IrUnit *unit, size_t global);
 
 /* Defines the structure of a kernel's parameters, and returns its name. */

@@ -155,8 +155,13 @@ IrUnit *new_unit(const Compilation *compilation, Bytes text) {
     FOR_EACH (word, words)
         g_checksum_update(checksum, (const guchar *)*word, (gssize)strlen(*word) + 1);
     g_checksum_update(checksum, text.bytes, (gssize)text.size);
-    return ir_new_unit(arena_string(g_checksum_get_string(checksum), UNIT_ID_LENGTH),
-                       unit_path(compilation), compilation->targets);
+    IrUnit *unit = ir_new_unit(arena_string(g_checksum_get_string(checksum), UNIT_ID_LENGTH),
+                               unit_path(compilation), compilation->targets);
+    if (ir_targets(unit, IR_ON_GPU)) {
+        unit->is_managed = compilation->options->gpu.is_managed;
+        unit->is_pinned = compilation->options->gpu.is_pinned;
+    }
+    return unit;
 }
 
 static bool translate(const void *context) {

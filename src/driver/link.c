@@ -11,6 +11,7 @@ typedef struct {
     const char *output;
     LinkFileList files;
     bool uses_runtime;
+    StringList heap; /* what replaces malloc, if anything */
     StringList additions;
     StringList language_libraries;
     const char *messages; /* each link would repeat them, so only the last one's are shown */
@@ -69,10 +70,34 @@ static StringList language_libraries(const Options *options, LinkFileList files)
     return words;
 }
 
+/* The first object only matters to a program, whose static data it marks. */
+static StringList heap_words(const Options *options, LinkFileList files) {
+    const bool has_gpu = (options->named_targets == 0 || options->adds_default_targets ||
+                          options->named_targets & (IR_TARGET_GPU | IR_TARGET_EMULATED));
+    const bool is_managed =
+        (has_gpu && options->gpu.is_managed) || is_needed(files, "gangway_use_managed_memory");
+    const bool is_pinned = has_gpu && options->gpu.is_pinned;
+    StringList words = {0};
+    if (!is_managed && !is_pinned && !is_needed(files, "gangway_use_pinned_ gangway_use_heap_"))
+        return words;
+    if ((is_managed || is_pinned) && !has_option(options, "-shared"))
+        ADD(&words, installed_path(is_managed ? "lib/gangway_managed.o" : "lib/gangway_pinned.o"));
+    ADD(&words, "-Wl,--push-state,--no-as-needed", installed_path("lib/libgangway_heap.so"),
+        "-Wl,--pop-state");
+    return words;
+}
+
+static bool replaces_malloc(const Options *options) {
+    const char *sanitizers = find_option(options, "-fsanitize=");
+    return sanitizers != NULL &&
+           g_regex_match_simple("address|thread|leak", sanitizers, G_REGEX_RAW, 0);
+}
+
 static bool run_linker(const Link *link) {
     const Options *options = link->options;
     bool is_static = links_statically(options);
     StringList command = host_command(options, options->language);
+    add_list(&command, link->heap);
     /* First, so that the runtime's acc_ functions are found before libgomp's. */
     if (link->uses_runtime && !is_static) {
         ADD(&command, "-Wl,--push-state,--no-as-needed", installed_path("lib/libgangway.so"),
@@ -128,6 +153,7 @@ static void explain_failed_link(const Link *link) {
                   .output = scratch_path("trial"),
                   .files = link->files,
                   .uses_runtime = true,
+                  .heap = link->heap,
                   .language_libraries = link->language_libraries,
                   .messages = scratch_path("messages")};
     ADD(&trial.additions, "-Wl,--unresolved-symbols=ignore-all,--noinhibit-exec");
@@ -176,6 +202,13 @@ bool link_output(const Options *options) {
     link.uses_runtime = options->openacc;
     FOR_EACH (file, link.files)
         link.uses_runtime = link.uses_runtime || may_call_runtime(file->path);
+    if (link.uses_runtime)
+        link.heap = heap_words(options, link.files);
+    if (link.heap.count > 0 && (links_statically(options) || replaces_malloc(options))) {
+        report_error(NO_POSITION, "-gpu=managed, pinned and deepcopy replace malloc, which is not "
+                                  "possible with -static, or with a sanitizer that has its own");
+        return false;
+    }
     if (!link.uses_runtime || options->is_dry_run)
         return run_linker(&link);
 

@@ -48,6 +48,7 @@ typedef struct {
     ArchitectureList architectures;
     bool all_architectures, local_architectures;
     bool line_info, debug, fast_math, no_fma, flushes_to_zero, reports_resources;
+    bool is_managed, is_pinned;
     uint32_t max_registers; /* 0: no limit */
 } GpuOptions;
 

@@ -23,6 +23,11 @@ typedef enum {
     IR_KERNEL_PRINTS = 2,
     IR_KERNEL_ALLOCATES = 4,
     IR_KERNEL_WRITES_ANYWHERE = 8,
+    IR_KERNEL_LOADS_POINTERS = 16,
+    IR_KERNEL_STORES_POINTERS = 32,
+    IR_KERNEL_FOLLOWS_CHAINS = 64,
+    IR_KERNEL_READS_GLOBAL_POINTERS = 128,
+    IR_KERNEL_TRANSLATES = 256,
 } IrKernelFlag;
 
 enum { IR_WARP_SIZE = 32, IR_USUAL_THREADS = 128, IR_MOST_THREADS = 1024 };
@@ -53,7 +58,7 @@ struct IrLaunch {
     uint32_t number; /* its place among the unit's launches */
     IrVariableList parameters;
     const IrExpression *grid[3], *block[3];
-    uint8_t flags; /* a set of IrKernelFlag */
+    uint16_t flags; /* a set of IrKernelFlag */
 };
 
 typedef LIST(IrStatement *) IrLaunchList;

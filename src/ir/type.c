@@ -137,3 +137,13 @@ const char *ir_type_text(const IrType *type) {
     }
     return type->name == NULL ? "record" : type->name;
 }
+
+bool ir_type_holds_pointers(const IrType *type) {
+    type = ir_type_element(type);
+    FOR_EACH (field, type->fields) {
+        if (ir_type_holds_pointers((*field)->type)) {
+            return true;
+        }
+    }
+    return type->kind == IR_TYPE_POINTER;
+}

@@ -69,6 +69,8 @@ const IrField *ir_add_field(IrType *record, IrField field);
 bool ir_type_is_integral(const IrType *type);  /* integer or bool */
 bool ir_type_is_aggregate(const IrType *type); /* array or record */
 
+bool ir_type_holds_pointers(const IrType *type); /* or is one */
+
 /* An array's element; any other type is its own. */
 const IrType *ir_type_element(const IrType *type);
 

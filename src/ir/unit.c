@@ -81,3 +81,7 @@ const char *ir_data_action_name(IrDataAction action) {
     };
     return names[action];
 }
+
+bool ir_has_exit(const IrConstruct *construct) {
+    return construct->kind == IR_DATA || construct->kind == IR_HOST_DATA;
+}

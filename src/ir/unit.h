@@ -2,7 +2,7 @@
  * outline of the host code round them.
  *
  * The host's side of a construct is one call, `void ENTRY(int64_t *inputs)`, whose array holds a
- * word for each of the construct's inputs. A structured data construct makes a second call,
+ * word for each of the construct's inputs. A data or host_data construct makes a second call,
  * ENTRY_exit, with the same array, which has one more word for the entries' own use. All that
  * follows is printed by the back end. */
 #ifndef GANGWAY_IR_UNIT_H
@@ -149,7 +149,8 @@ typedef struct IrConstruct {
      * memory. A parallel construct has its guard here, and a kernels construct one for each nest
      * (IrLoop.guard). */
     const IrExpression *guard;
-    bool skips_wait; /* the outline has a wait wherever the host could tell */
+    uint16_t pointer_flags; /* a set of IrKernelFlag, for all its kernels */
+    bool skips_wait;        /* the outline has a wait wherever the host could tell */
 } IrConstruct;
 
 typedef enum {
@@ -191,6 +192,8 @@ typedef struct {
     const char *id;   /* letters and digits that tell this unit's symbols from any other's */
     const char *path; /* the source file */
     IrTargets targets;
+    bool is_managed, is_pinned; /* by -gpu= */
+    bool translates;            /* has an IR_TRANSLATE */
     LIST(IrConstruct *) constructs;
     uint32_t construct_serial; /* the number in the newest entry */
     LIST(IrFunction *) functions;
@@ -217,6 +220,7 @@ bool ir_targets(const IrUnit *unit, IrProcessor processor);
 bool ir_construct_runs_on(const IrUnit *unit, const IrConstruct *construct, IrProcessor processor);
 
 bool ir_is_compute(const IrConstruct *construct);
+bool ir_has_exit(const IrConstruct *construct);       /* makes a second call */
 const char *ir_construct_name(IrConstructKind kind);  /* "enter data" */
 const char *ir_data_action_name(IrDataAction action); /* "copyin", "update self" */
 

@@ -41,6 +41,10 @@ Pass resolve_data;
 /* Decides which constructs skip their wait, and where the host waits instead. */
 Pass skip_waits;
 
+/* Notes what each construct does with pointers in memory, and under -gpu=managed translates them.
+ */
+Pass translate_pointers;
+
 /* Splits each compute construct into kernels and the host's program that launches them. */
 Pass form_kernels;
 

@@ -14,8 +14,9 @@ static const Step steps[] = {
     {"check", check_restrictions, true},   {"inline", inline_calls, true},
     {"privates", localize_privates, true}, {"invariants", hoist_invariant_loads, true},
     {"loops", resolve_loops, true},        {"data", resolve_data, true},
-    {"waits", skip_waits, false},          {"kernels", form_kernels, false},
-    {"schedule", schedule_loops, false},   {"lower", lower_kernels, false},
+    {"waits", skip_waits, false},          {"pointers", translate_pointers, false},
+    {"kernels", form_kernels, false},      {"schedule", schedule_loops, false},
+    {"lower", lower_kernels, false},
 };
 
 static void inspect(const IrUnit *unit, const PassOptions *options, const char *step) {

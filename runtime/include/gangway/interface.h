@@ -35,6 +35,13 @@ typedef struct {
     const void *data;      /* null ends a list. Modules joined by the link share their images. */
 } GangwayImage;
 
+typedef enum {
+    GANGWAY_VARIABLE,
+    GANGWAY_VARIABLE_WITH_POINTERS,
+    GANGWAY_HEAP_SHIFT, /* this and the next are no variables; see managed.h */
+    GANGWAY_WINDOWS,
+} GangwayRole;
+
 /* A static host variable that routines use. Device code reaches it through a pointer, which the
  * runtime keeps at the variable's device address, or null while it is absent. A GPU image that has
  * the pointer calls it `slot_name`; the emulated GPU's is `emulated_slot`. */
@@ -43,6 +50,7 @@ typedef struct {
     void *const *address; /* where its host address is kept */
     const char *slot_name;
     void **emulated_slot;
+    uint32_t role; /* a GangwayRole */
 } GangwayGlobal;
 
 typedef struct {
@@ -59,6 +67,12 @@ typedef struct {
  * those that every registered module was built for. */
 void gangway_register(GangwayModule *module);
 void gangway_unregister(GangwayModule *module);
+
+/* From the same constructor, under -gpu=managed, pinned and deepcopy. They are in libgangway_heap,
+ * which replaces malloc, and they hold for the whole process. */
+void gangway_use_managed_memory(void);
+void gangway_use_pinned_memory(void);
+void gangway_use_heap_blocks(void);
 
 /* ---- Regions: one execution of one directive ---- */
 
@@ -187,6 +201,10 @@ void gangway_exit(GangwayRegion *region, GangwayData *items, size_t count);
 void gangway_update(GangwayRegion *region, GangwayData *items, size_t count);
 void gangway_use_device(GangwayRegion *region, GangwayData *items, size_t count);
 
+/* Round a host_data construct; the second takes what the first returns. */
+int64_t gangway_begin_host_data(void);
+void gangway_end_host_data(int64_t begun);
+
 /* The two halves of a data construct are separate regions. gangway_hold enters a copy of the
  * items; gangway_release exits them, on the device that they were entered on, and frees it. */
 void *gangway_hold(GangwayRegion *region, const GangwayData *items, size_t count);
@@ -200,6 +218,7 @@ void gangway_declare(const GangwaySource *source, const GangwayData *items, size
 typedef enum {
     GANGWAY_MAY_WRITE = 1,  /* a kernel may store through the result */
     GANGWAY_MUST_EXIST = 2, /* absent data is an error, unless the pointer is null */
+    GANGWAY_LEADS_ON = 4,   /* a kernel may load pointers through the result */
 } GangwayUse;
 
 /* A host pointer as a device address: through a mapping that was made with this base (a section
@@ -235,6 +254,12 @@ typedef enum {
     GANGWAY_KERNEL_ALLOCATES = 4, /* calls malloc */
     GANGWAY_KERNEL_WRITES_ANYWHERE =
         8, /* stores through pointers that it loads or is not told of */
+    /* What the construct does with pointers in memory. */
+    GANGWAY_KERNEL_LOADS_POINTERS = 16,
+    GANGWAY_KERNEL_STORES_POINTERS = 32,
+    GANGWAY_KERNEL_FOLLOWS_CHAINS = 64,         /* loads them through pointers that it loaded */
+    GANGWAY_KERNEL_READS_GLOBAL_POINTERS = 128, /* loads them from the variables of routines */
+    GANGWAY_KERNEL_TRANSLATES = 256,            /* expects host values there: -gpu=managed */
 } GangwayKernelFlag;
 
 typedef struct {

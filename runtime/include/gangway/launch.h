@@ -18,6 +18,11 @@ enum { GW_WORK_FOR_ALL_CORES = 40000 };
         gangway_unregister(&gw_module);                                                            \
     }
 
+#define GW_USE(mode)                                                                               \
+    __attribute__((constructor(101))) static void gw_use_##mode(void) {                            \
+        gangway_use_##mode();                                                                      \
+    }
+
 GW_INLINE gw_i64 gw_power_of_two(gw_i64 value) {
     return value <= 1
                ? 1
@@ -43,8 +48,9 @@ GW_INLINE gw_u64 gw_reciprocal(gw_i64 divisor) {
 #define gw_result(destination, size) gangway_result(region, destination, size)
 #define gw_signal() gangway_signal(region)
 #define gw_collect() gangway_collect(region)
-#define gw_translate(name, host, may_write)                                                        \
-    gangway_translate(region, (const char *)(name), host, (may_write) ? GANGWAY_MAY_WRITE : 0)
+#define gw_translate(name, host, may_write, leads_on)                                              \
+    gangway_translate(region, (const char *)(name), host,                                          \
+                      ((may_write) ? GANGWAY_MAY_WRITE : 0) | ((leads_on) ? GANGWAY_LEADS_ON : 0))
 #define gw_translate_back(device) gangway_translate_back(region, device)
 #define gw_find(host, size, may_write)                                                             \
     gangway_find(region, host, size, (may_write) ? GANGWAY_MAY_WRITE : 0)

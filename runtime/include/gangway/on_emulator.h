@@ -10,7 +10,8 @@
 #define GW_SHARED static __thread
 #define GW_EXPORTED
 #define GW_EXPORTED_WEAK __attribute__((weak))
-#define GW_SLOT(name) GW_HIDDEN void *name
+/* Zeroed data may be guarded; see -gpu=managed. */
+#define GW_SLOT(name) GW_HIDDEN __attribute__((section(".data"))) void *name
 #define GW_KERNEL(name, Arguments, threads) GW_HIDDEN void name(const void *gw_given)
 #define GW_ENTER(Arguments) const Arguments *gw_arguments = gw_given
 

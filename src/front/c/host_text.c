@@ -165,7 +165,7 @@ static void print_call(const CFront *front, const Site *site, GString *text) {
                                with_aliases(front, site, site->condition));
     for (size_t index = 0; index < site->words.count; index++)
         g_string_append_printf(values, "%s, ", word_value(front, site, index, text));
-    const bool ends = construct->kind == IR_DATA;
+    const bool ends = ir_has_exit(construct);
     g_string_append_printf(
         text, " long gangway_inputs_%zu[]%s = {%s0};", site->id,
         ends && site->key == NULL
@@ -252,11 +252,10 @@ static const char *prologue(const CFront *front) {
     g_autoptr(GString) text = g_string_new(front->options.is_cplusplus ? "extern \"C\" { " : "");
     g_string_append(text, "void gangway_settle(void); int gangway_on_gpu(void); ");
     FOR_EACH (construct, front->unit->constructs)
-        g_string_append_printf(text, "__attribute__((visibility(\"hidden\"))) void %s(void *)%s; ",
-                               (*construct)->entry,
-                               (*construct)->kind == IR_DATA
-                                   ? arena_format(", %s_exit(void *)", (*construct)->entry)
-                                   : "");
+        g_string_append_printf(
+            text, "__attribute__((visibility(\"hidden\"))) void %s(void *)%s; ",
+            (*construct)->entry,
+            ir_has_exit(*construct) ? arena_format(", %s_exit(void *)", (*construct)->entry) : "");
     if (front->options.is_cplusplus)
         g_string_append_printf(text, "} %s", instance_prologue(front));
     return arena_string(text->str, text->len);

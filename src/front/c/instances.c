@@ -168,7 +168,7 @@ void print_instance_entries(const CFront *front, GString *text) {
                 "static inline void gangway_run(%s *, void *inputs, bool begins) "
                 "{ if (begins) %s(inputs); ",
                 instance->pattern, entry);
-            if (instance->construct->kind == IR_DATA)
+            if (ir_has_exit(instance->construct))
                 g_string_append_printf(text, "else %s_exit(inputs); ", entry);
             g_string_append(text, "}\n");
         }

@@ -63,8 +63,9 @@ static const IrExpression *device_address(const Binder *binder, const IrVariable
     const bool may_write = binder->stores_anywhere ||
                            ir_has_variable(binder->stored_into, variable) ||
                            ir_has_variable(binder->assigned, variable);
-    const IrExpression *address = build_call(binder->prologue, "translate", host->type,
-                                             IR_LIST(name, host, ir_boolean(may_write)));
+    const IrExpression *address =
+        build_call(binder->prologue, "translate", host->type,
+                   IR_LIST(name, host, ir_boolean(may_write), ir_boolean(variable->leads_on)));
     for (size_t index = 0; index < binder->construct->items.count; index++) {
         if (maps(&binder->construct->items.items[index], variable, is_target)) {
             return build_call(binder->prologue, "item_address", host->type,
@@ -233,6 +234,7 @@ static void survey(Binder *binder) {
         FOR_EACH (reduction, launch->reductions) {
             ir_add_variable(&binder->stored_into, reduction->item.variable);
         }
+        launch->flags |= binder->construct->pointer_flags;
         launch->flags |= anywhere ? IR_KERNEL_WRITES_ANYWHERE : 0;
         binder->stores_anywhere |= anywhere;
         add_all(&binder->stored_into, stored);

@@ -110,8 +110,9 @@ static void place_directive(FEditor *editor, const FSite *site) {
     }
     f_insert_before(editor, statement->text, opening);
     f_insert_after(editor, last_text(statement),
-                   lines_of(kind == IR_DATA ? arena_format("%s\nend block", f_site_exit(site))
-                                            : "end associate\nend block\nend block"));
+                   lines_of(arena_format("%s%s\nend block",
+                                         kind == IR_DATA ? "" : "end associate\nend block\n",
+                                         f_site_exit(site))));
 }
 
 /* ---- Declare ---- */

@@ -135,7 +135,7 @@ StringList f_site_declarations(const FSite *site) {
                                          is_in_pure_procedure(site) ? "" : ",save"));
     LIST_APPEND(&lines, "interface");
     add_entry_interface(&lines, site, "");
-    if (construct->kind == IR_DATA)
+    if (ir_has_exit(construct))
         add_entry_interface(&lines, site, "_exit");
     if (site->asks_device)
         f_add_lines(&lines, "pure function gangway_on_gpu() bind(c)\nuse,intrinsic::iso_c_binding\n"

@@ -1,0 +1,293 @@
+/* Changes the levels of pages, with their guards and their contents. */
+#include "managed/pages.h"
+
+#include "core/failure.h"
+#include "managed/mirror.h"
+#include "managed/statics.h"
+#include "managed/twins.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* Linux allows a process 65530 stretches by default. */
+enum { LEVEL_BITS = 2, LEVEL_MASK = 3, BORDER_LIMIT = 40000 };
+
+uint64_t managed_epoch = 1;
+uint8_t *page_history;
+
+static uint8_t *states; /* the mirror's number, then the level; 0 on the host */
+static uint16_t *holds;
+static size_t held_ranges;
+static ptrdiff_t borders; /* between pages of different levels */
+static Page first_static_page;
+
+static void *map_records(size_t size) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED)
+        fail(NULL, "out of host memory: cannot keep track of managed memory");
+    return memory;
+}
+
+void pages_start(void) {
+    if (states)
+        return;
+    first_static_page = program_heap->capacity / HEAP_PAGE + CHUNK_PAGES;
+    page_history = map_records(page_count());
+    holds = map_records(page_count() * sizeof *holds);
+    states = map_records(page_count());
+}
+
+bool pages_are_started(void) {
+    return states != NULL;
+}
+
+/* ---- Numbers ---- */
+
+Page page_count(void) {
+    return round_up(zone_pages(1).end + 1, CHUNK_PAGES);
+}
+
+Page page_of(Address host) {
+    return is_heap_address(host) ? (host - GANGWAY_HEAP_START) / HEAP_PAGE
+                                 : first_static_page + (host - static_zone.start) / HEAP_PAGE;
+}
+
+Address page_address(Page page) {
+    return page < first_static_page ? GANGWAY_HEAP_START + page * HEAP_PAGE
+                                    : static_zone.start + (page - first_static_page) * HEAP_PAGE;
+}
+
+Level page_level(Page page) {
+    return states[page] & LEVEL_MASK;
+}
+
+Pages zone_pages(size_t zone) {
+    if (zone == 0)
+        return (Pages){0, program_heap->used / HEAP_PAGE};
+    return (Pages){first_static_page,
+                   first_static_page + (static_zone.end - static_zone.start) / HEAP_PAGE};
+}
+
+Pages pages_within(size_t zone, Address start, size_t size) {
+    const Range whole = zone == 0
+                            ? (Range){GANGWAY_HEAP_START, GANGWAY_HEAP_START + program_heap->used}
+                            : static_zone;
+    const Range part = range_overlap(whole, (Range){start, start + smaller_size(size, ~start)});
+    return part.start < part.end ? (Pages){page_of(part.start), page_of(part.end - 1) + 1}
+                                 : (Pages){0};
+}
+
+bool pages_are_fragmented(void) {
+    return borders > BORDER_LIMIT;
+}
+
+/* ---- States ---- */
+
+static uint8_t state_on(const Mirror *mirror, Level level) {
+    return (uint8_t)(mirror->number << LEVEL_BITS | level);
+}
+
+/* The first page whose state, under the mask, is not this one. */
+static Page skip_states(Page page, Page end, uint8_t state, uint8_t mask) {
+    const uint64_t bytes = UINT64_MAX / UINT8_MAX;
+    for (uint64_t word = 0; page + sizeof word <= end; page += sizeof word) {
+        memcpy(&word, states + page, sizeof word);
+        if ((word ^ state * bytes) & mask * bytes)
+            break;
+    }
+    while (page < end && ((states[page] ^ state) & mask) == 0)
+        page++;
+    return page;
+}
+
+/* The pages with one state from here on; empty at the end. */
+static Pages run_from(Page page, Page end) {
+    return (Pages){page, page < end ? skip_states(page, end, states[page], UINT8_MAX) : page};
+}
+
+#define FOR_RUNS(run, pages)                                                                       \
+    for (Pages run = run_from((pages).first, (pages).end); run.first < run.end;                    \
+         run = run_from(run.end, (pages).end))
+
+static int borders_round(Pages run) {
+    return (run.first > 0 && page_level(run.first - 1) != page_level(run.first)) +
+           (page_level(run.end - 1) != page_level(run.end));
+}
+
+static void set_state(Pages run, uint8_t state) {
+    borders -= borders_round(run);
+    memset(states + run.first, state, run.end - run.first);
+    borders += borders_round(run);
+}
+
+static void guard(Pages pages, Level level) {
+    static const int protections[] = {PROT_READ | PROT_WRITE, PROT_READ, PROT_NONE};
+    if (mprotect(pointer_to(page_address(pages.first)), (pages.end - pages.first) * HEAP_PAGE,
+                 protections[level]) != 0)
+        fail(NULL, "cannot guard managed memory: %s\n  the limit vm.max_map_count may be too low",
+             strerror(errno));
+}
+
+/* ---- To the host ---- */
+
+void pages_fetch(Pages pages) {
+    FOR_RUNS (run, pages)
+        if (page_level(run.first) == LEVEL_DEVICE)
+            mover_fetch(mirror_numbered(states[run.first] >> LEVEL_BITS), run);
+}
+
+static void lower(Pages run, Level level) {
+    Mirror *mirror = mirror_numbered(states[run.first] >> LEVEL_BITS);
+    const bool was_on_device = page_level(run.first) == LEVEL_DEVICE;
+    mover_finish(mirror);
+    if (was_on_device)
+        twins_watch_exposed(mirror, run);
+    guard(run, level);
+    set_state(run, level == LEVEL_HOST ? 0 : state_on(mirror, level));
+    managed_epoch++;
+}
+
+void pages_open(Pages pages, Access access) {
+    const Level level = access == ACCESS_WRITE ? LEVEL_HOST : LEVEL_SHARED;
+    FOR_RUNS (run, pages)
+        if (page_level(run.first) > level)
+            lower(run, level);
+}
+
+void pages_bring_home(Pages pages, Access access) {
+    pages_fetch(pages);
+    pages_open(pages, access);
+}
+
+static bool is_on(const Mirror *mirror, Page page) {
+    return states[page] >> LEVEL_BITS == mirror->number;
+}
+
+void pages_recall(const Mirror *mirror, Pages pages) {
+    FOR_RUNS (run, pages)
+        if (is_on(mirror, run.first))
+            pages_fetch(run);
+    FOR_RUNS (run, pages)
+        if (is_on(mirror, run.first))
+            lower(run, LEVEL_HOST);
+}
+
+bool pages_are_on(const Mirror *mirror, Pages pages) {
+    FOR_RUNS (run, pages)
+        if (is_on(mirror, run.first))
+            return true;
+    return false;
+}
+
+void pages_discard(Pages pages) {
+    twins_discard(pages);
+    if (skip_states(pages.first, pages.end, 0, UINT8_MAX) < pages.end)
+        guard(pages, LEVEL_HOST);
+    FOR_RUNS (run, pages) {
+        if (states[run.first]) {
+            set_state(run, 0);
+            memset(page_history + run.first, 0, run.end - run.first);
+        }
+    }
+    managed_epoch++;
+}
+
+void pages_hold(Pages pages, Access access) {
+    pages_bring_home(pages, access);
+    /* A count that reaches its limit stays there. */
+    for (Page page = pages.first; page < pages.end; page++)
+        if (holds[page] < UINT16_MAX)
+            holds[page]++;
+    held_ranges++;
+}
+
+void pages_release(Pages pages) {
+    for (Page page = pages.first; page < pages.end; page++)
+        if (holds[page] > 0 && holds[page] < UINT16_MAX)
+            holds[page]--;
+    held_ranges--;
+}
+
+/* ---- To a device ---- */
+
+/* The pages from here on that are all held, or all not. */
+static Pages alike_in_holds(Page page, Page end) {
+    Page next = held_ranges ? page + 1 : end;
+    while (next < end && !holds[next] == !holds[page])
+        next++;
+    return (Pages){page, next};
+}
+
+/* A stay on the host ends when a kernel wants any page that it touched. */
+static void end_stay(Pages pages) {
+    uint8_t touches = 0;
+    for (Page page = pages.first; page < pages.end; page++)
+        touches |= page_history[page];
+    if (touches & (HISTORY_READ | HISTORY_WRITTEN))
+        for (Page page = pages.first; page < pages.end; page++)
+            page_history[page] = (uint8_t)(page_history[page] << HISTORY_BITS);
+}
+
+/* A held page cannot be guarded, so the device works on a copy. */
+static void lend(Mirror *mirror, Pages pages, Access access, void (*inspect)(Pages pages)) {
+    for (Page page = pages.first; page < pages.end; page++) {
+        const Pages one = {page, page + 1};
+        if (access == ACCESS_READ && is_on(mirror, page))
+            continue;
+        pages_open(one, ACCESS_WRITE);
+        if (twins_lend(mirror, page, access))
+            inspect(one);
+    }
+}
+
+static void send(Mirror *mirror, Pages pages, void (*inspect)(Pages pages)) {
+    FOR_RUNS (run, pages) {
+        if (is_on(mirror, run.first))
+            continue;
+        pages_bring_home(run, ACCESS_WRITE);
+        guard(run, LEVEL_SHARED);
+        set_state(run, state_on(mirror, LEVEL_SHARED));
+        mover_send(mirror, run, page_address(run.first));
+        inspect(run);
+    }
+}
+
+bool pages_share(Mirror *mirror, Pages pages, Access access, void (*inspect)(Pages pages)) {
+    if (!mirror_provide(mirror, pages))
+        return false;
+    const uint8_t mask = access == ACCESS_WRITE ? UINT8_MAX : (uint8_t)~LEVEL_MASK;
+    if (skip_states(pages.first, pages.end, state_on(mirror, LEVEL_DEVICE), mask) == pages.end)
+        return true;
+    end_stay(pages);
+    for (Pages part = {.end = pages.first}; part.end < pages.end;) {
+        part = alike_in_holds(part.end, pages.end);
+        if (holds[part.first])
+            lend(mirror, part, access, inspect);
+        else
+            send(mirror, part, inspect);
+    }
+    return true;
+}
+
+/* One change of guard serves for all the pages between the first and the last that need it. */
+static void take_from_host(const Mirror *mirror, Pages pages) {
+    Pages changed = {0};
+    FOR_RUNS (run, pages) {
+        if (page_level(run.first) == LEVEL_DEVICE)
+            continue;
+        changed = (Pages){changed.end ? changed.first : run.first, run.end};
+        set_state(run, state_on(mirror, LEVEL_DEVICE));
+    }
+    if (changed.end)
+        guard(changed, LEVEL_DEVICE);
+}
+
+void pages_hand_over(const Mirror *mirror, Pages pages) {
+    for (Pages part = {.end = pages.first}; part.end < pages.end;) {
+        part = alike_in_holds(part.end, pages.end);
+        if (!holds[part.first])
+            take_from_host(mirror, part);
+    }
+}

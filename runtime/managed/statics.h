@@ -1,0 +1,41 @@
+/* The program's memory outside the heap: its static variables, and its threads' stacks. The zeroed
+ * variables of the executable are managed, if its symbols tell where each lies. */
+#ifndef GANGWAY_MANAGED_STATICS_H
+#define GANGWAY_MANAGED_STATICS_H
+
+#include "heap/contract.h"
+
+typedef struct {
+    Address start, end;
+} Range;
+
+static inline bool range_holds(Range range, Address address) {
+    return address - range.start < range.end - range.start;
+}
+
+/* May end before it starts. */
+static inline Range range_overlap(Range first, Range second) {
+    return (Range){first.start > second.start ? first.start : second.start,
+                   first.end < second.end ? first.end : second.end};
+}
+
+extern Range static_zone;   /* whole pages; may be empty */
+extern Range program_image; /* all the executable's segments */
+
+/* Called while the program is loaded. */
+void statics_start_at(Address start);
+
+/* The rest expect the lock. */
+
+/* The span, of the heap or of one static variable, that holds the address, or null. */
+Span *managed_span_at(Address address);
+
+/* Whether routines reach this variable through a slot, which needs a mapping. */
+bool is_routine_global(const Span *span);
+
+/* The stretch of unmanaged static data that holds the address; empty if there is none. */
+Range segment_at(Address address, bool *is_constant);
+
+Range thread_stack(void);
+
+#endif
