@@ -12,7 +12,8 @@
 static int32_t shared_variable;
 static void *const shared_address = &shared_variable;
 static void *shared_slot;
-static const GangwayGlobal globals[] = {{"shared_variable", &shared_address, "slot", &shared_slot}};
+static const GangwayGlobal globals[] = {
+    {"shared_variable", &shared_address, "slot", &shared_slot, GANGWAY_VARIABLE}};
 static GangwayModule module = {
     .version = GANGWAY_INTERFACE_VERSION,
     .targets = GANGWAY_TARGET_EMULATED | GANGWAY_TARGET_MULTICORE | GANGWAY_TARGET_HOST,
