@@ -82,6 +82,24 @@ static const char *binary_text(const IrExpression *expression, Style style, int 
                      strength, context);
 }
 
+static bool has_counter(const IrExpression *index) {
+    bool is_found = index->kind == IR_VARIABLE && index->variable->is_counter;
+    FOR_EACH (operand, index->operands)
+        is_found |= has_counter(*operand);
+    return is_found;
+}
+
+static const char *fortran_subscripts(const IrExpression *element) {
+    const char *text = "";
+    for (size_t i = 0; i < element->subscripts.count; i++) {
+        const IrExpression *index = element->subscripts.items[i].index;
+        text = arena_format("%s%c%s%s", text, i == 0 ? '(' : ',',
+                            has_counter(index) ? ":" : text_within(index, AS_FORTRAN, 0),
+                            i + 1 == element->subscripts.count ? ")" : "");
+    }
+    return text;
+}
+
 /* Null where Fortran writes what C does. It has no sign for an address or a pointer's target. */
 static const char *fortran_text(const IrExpression *expression, int context) {
     static const char *const functions[IR_MAKE_COMPLEX + 1] = {
@@ -101,10 +119,9 @@ static const char *fortran_text(const IrExpression *expression, int context) {
                             expression->field->dimension);
     if (expression->kind == IR_FIELD && expression->field->name[0] != '\0')
         return arena_format("%s%%%s", base, expression->field->name);
-    IrExpressionList indices = {0};
-    for (size_t i = 0; expression->kind == IR_ELEMENT && i < expression->subscripts.count; i++)
-        LIST_APPEND(&indices, expression->subscripts.items[i].index);
-    return indices.count == 0 ? base : call_text(base, indices, AS_FORTRAN);
+    return expression->kind == IR_ELEMENT
+               ? arena_format("%s%s", base, fortran_subscripts(expression))
+               : base;
 }
 
 static const char *text_within(const IrExpression *expression, Style style, int context) {

@@ -55,6 +55,7 @@ typedef struct IrVariable {
     IrStorage storage;
     Position position;
     bool is_temporary; /* made by the compiler: never shown to the user */
+    bool is_counter;   /* of an array statement: a subscript that has it is shown as a colon */
     bool is_constant;  /* the object (an array's elements) may not be written */
     bool is_restrict;  /* a pointer whose target is reached through it alone */
     bool is_volatile;

@@ -63,6 +63,7 @@ static void open_loops(FNest *nest) {
         }
         IrVariable *index =
             ir_temporary(lowering->block, arena_format("dimension %zu", axis + 1), ir_int64());
+        index->is_counter = true;
         nest->counters[axis] = ir_use(index);
         f_enter_loop(
             lowering,

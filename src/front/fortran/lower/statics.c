@@ -1,7 +1,6 @@
 /* The storage of constants, and of the static variables that routines use. */
 #include "front/fortran/lower/arrays.h"
-
-IrHostObject *f_host_object(FShared *shared, const FSymbol *variable, bool is_descriptor);
+#include "front/fortran/lower/objects.h"
 
 #include <string.h>
 

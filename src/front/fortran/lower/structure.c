@@ -68,7 +68,12 @@ void f_give_defaults(FLowering *lowering, const FStorage *storage, Position posi
     }
 }
 
+/* Filling in a constant would take a kernel of its own. */
 FStorage f_structure_value(FLowering *lowering, const FTerm *constructor) {
+    const FTerm *folded = f_is_at_kernel_level(lowering) ? f_constant_value(constructor) : NULL;
+    if (folded != NULL) {
+        return *f_folded_storage(lowering, folded);
+    }
     const FDerived *derived = f_complete(constructor->type.derived, constructor->position);
     const FStorage record = f_temporary(lowering, constructor->type, 0, NULL, NULL);
     for (size_t index = 0; index < derived->components.count; index++) {
