@@ -162,7 +162,7 @@ static void infer_section(const Inference *inference, IrDataItem *item, AccessSe
             give_up(item, box.unbounded);
             return;
         }
-        add_box(item, &box, accesses.items[0]);
+        add_box(item, &box, LIST_AT(accesses, 0));
         if (rows.count == 0) {
             item->action = !has_write(accesses) ? IR_DATA_COPYIN
                            : box.is_overwritten ? IR_DATA_COPYOUT

@@ -20,6 +20,6 @@ program refused
   one = other ! error: allocate its components
   a = b ! error: shapes
   a = sum(m, d) ! error: must be a constant
-  a = pack(b, b > 0) ! error: 'pack' is not supported
+  call random_number(a) ! error: 'random_number' is not supported
   !$acc end kernels
 end program

@@ -93,6 +93,20 @@ static Value model_value(const FTerm *call, Value value, Value power) {
                      like(value, NAN));
 }
 
+/* ieee_value, with gfortran's numbers for the classes and its choice of values. */
+static Value value_of_class(const FTerm *call, const IrType *type) {
+    const long double subnormal = ldexpl(1, f_real_model(call->type.kind)->least_exponent - 2);
+    const long double values[] = {0,    NAN, NAN,       -INFINITY, -42,     -subnormal,
+                                  -0.0, 0,   subnormal, 42,        INFINITY};
+    const FTerm *class = f_constant_value(LIST_AT(call->operands, 1));
+    int64_t number = 0;
+    if (class == NULL || class->kind != F_TERM_STRUCTURE ||
+        !f_integer_value(LIST_AT(class->operands, 0), &number) ||
+        (uint64_t)number >= COUNT_OF(values))
+        f_refuse(call->position, "in device code, the class of 'ieee_value' must be a constant");
+    return ir_real(type, values[number]);
+}
+
 static Value library_value(const FIntrinsic *intrinsic, Value first, Value second) {
     if (first->type->kind == IR_TYPE_COMPLEX)
         return library(arena_format("c%s", intrinsic->library), IR_LIST(first));
@@ -157,6 +171,8 @@ static Value real_value(FLowering *lowering, const FTerm *call, const IrType *ty
     case F_FORMULA_BESSEL:
         return ir_apply(ir_intrinsic(call->intrinsic->library), type,
                         IR_LIST(ir_convert(ir_int32(), first), second));
+    case F_FORMULA_OF_CLASS:
+        return value_of_class(call, type);
     case F_FORMULA_SCALE:
         return scaled(first, second);
     case F_FORMULA_NEAREST:

@@ -184,7 +184,8 @@ static bool body_may_read(BodySearch search, FSymbol *procedure) {
     search.scope = f_definition(search.program, procedure, search.target->position);
     if (search.scope == NULL) {
         const FSymbol *root = path_of(search.target).root;
-        return root->linker_name != NULL && f_declare_clause(search.program, root) != NULL;
+        return root != NULL && root->linker_name != NULL &&
+               f_declare_clause(search.program, root) != NULL;
     }
     f_visit_statements(f_scope_unit(search.scope)->statements, find_reading_statement, &search);
     return search.is_found;

@@ -32,8 +32,8 @@ const FArray *f_lower_pack(FLowering *lowering, const FTerm *call) {
         f_refuse(call->position, "in device code, the vector of 'pack' cannot be optional");
     }
     const IrExpression *room = f_count_of(source->rank, source->extents);
-    const FArray *packed = vector != NULL ? f_evaluated(lowering, vector)
-                                          : new_result(lowering, source, 1, &room);
+    const FArray *packed =
+        vector != NULL ? f_evaluated(lowering, vector) : new_result(lowering, source, 1, &room);
     const IrExpression *filled = ir_save(lowering->block, "packed", ir_size(0));
     F_FOR_ELEMENTS (nest, lowering, source->rank, source->extents, F_IN_ORDER, call->position) {
         IrStatement *outer = f_enter_if(lowering, f_element_value(lowering, mask, nest.counters));

@@ -201,17 +201,18 @@ FStorage f_operate(FLowering *lowering, const FTerm *term, const FStorage *const
     if (term->type.category == F_CHARACTER) {
         return f_operate_on_characters(lowering, term, operands);
     }
-    const IrExpression *first = operands[0]->place == NULL ? NULL : f_scalar_value(operands[0]);
-    switch (term->kind) {
-    case F_TERM_BINARY:
+    if (term->kind == F_TERM_BINARY) {
         return f_scalar_of(term->type, binary_value(lowering, term, operands[0], operands[1]));
+    }
+    if (operands[0]->place == NULL) {
+        f_refuse(term->position, "a character cannot be converted to %s in device code",
+                 f_type_text(term->type));
+    }
+    const IrExpression *first = f_scalar_value(operands[0]);
+    switch (term->kind) {
     case F_TERM_UNARY:
         return f_scalar_of(term->type, unary_value(term, first));
     case F_TERM_CONVERT:
-        if (first == NULL) {
-            f_refuse(term->position, "a character cannot be converted to %s in device code",
-                     f_type_text(term->type));
-        }
         return f_scalar_of(term->type, converted_value(term, first));
     default:
         return f_scalar_of(term->type, first);

@@ -96,6 +96,7 @@ static const FIntrinsic intrinsics[] = {
     {NUMBER("ieee_scalb", "x:r i:i", FIRST, SCALE), IEEE},
     {OF_REAL("ieee_rint", rint), IEEE}, {OF_REAL("ieee_logb", logb), IEEE},
     {OF_TWO("ieee_rem", "x:r= y:r=", "remainder", remainderl), IEEE},
+    {ROW("ieee_value", ELEMENTAL, "x:r class:", FIRST, ELEMENTAL, OF_CLASS, NULL), IEEE},
     {ROW("acc_on_device", ELEMENTAL, "devicetype:i", LOGICAL, ELEMENTAL, ON_DEVICE, NULL),
      .module = "openacc"},
 
