@@ -137,9 +137,12 @@ static const IrExpression *load(Tracer *tracer, const IrExpression *place) {
     const bool is_stable = can_be_stable(tracer, closed);
     record_access(tracer, closed, (Access){.place = place, .must_be_stable = is_stable});
     if (is_stable) {
-        return name_value(tracer, closed);
+        const IrExpression *value = name_value(tracer, closed);
+        value->variable->owner = owner_at(place);
+        return value;
     }
     Symbol *loaded = unknown_value(tracer, "load", place->type);
+    loaded->variable->owner = owner_at(place);
     if (place->type->kind == IR_TYPE_POINTER && closed->kind == IR_ELEMENT) {
         const LocationList sources = locate(closed);
         if (sources.count == 1 && sources.items[0].path.count == 1) {

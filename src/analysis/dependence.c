@@ -8,6 +8,8 @@
 #include "analysis/footprint.h"
 #include "ir/walk.h"
 
+#include <string.h>
+
 /* The accesses of the loop that have one base. */
 typedef struct {
     Origin base;
@@ -215,8 +217,25 @@ static Overlap overlap_with_anywhere(const Judge *judge, const Origins *origins)
     return overlap;
 }
 
+static const IrField *owner_of(const Group *group) {
+    return group->base.variable != NULL && group->base.is_target ? group->base.variable->owner
+                                                                 : NULL;
+}
+
+/* A type may be declared twice, so members are told apart by name. */
+static bool is_owned_apart(const Group *group, const Group *other) {
+    if (owner_of(group) == NULL || other->base.variable == NULL) {
+        return false;
+    }
+    return owner_of(other) != NULL ? strcmp(owner_of(group)->name, owner_of(other)->name) != 0
+                                   : !other->base.is_target;
+}
+
 static Overlap group_overlap(const Judge *judge, const Group *left, const Group *right) {
     Overlap overlap = OVERLAP_NEVER;
+    if (is_owned_apart(left, right) || is_owned_apart(right, left)) {
+        return overlap;
+    }
     FOR_EACH (one, left->origins.known) {
         FOR_EACH (other, right->origins.known) {
             overlap = worse(overlap, origin_overlap(judge, *one, *other));

@@ -17,6 +17,16 @@ bool is_same_variable(const IrVariable *left, const IrVariable *right) {
             left->storage != IR_STORAGE_LOCAL && right->storage != IR_STORAGE_LOCAL);
 }
 
+const IrField *owner_at(const IrExpression *place) {
+    if (place->kind != IR_FIELD || place->type->kind != IR_TYPE_POINTER) {
+        return NULL;
+    }
+    const IrExpression *record = place->operands.items[0];
+    const bool is_descriptor = place->field->name[0] == '\0' && record->kind == IR_FIELD;
+    const IrField *member = is_descriptor ? record->field : place->field;
+    return member->is_allocatable ? member : NULL;
+}
+
 bool has_origin(const Origins *origins, Origin origin) {
     FOR_EACH (known, origins->known) {
         if (is_same_variable(known->variable, origin.variable) &&

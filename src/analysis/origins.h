@@ -24,6 +24,9 @@ Origins place_origins(const IrExpression *place, IrStatement *scope);
  * scalar variables that are not global. */
 Origins stored_origins(IrStatement *statement, IrStatement *scope);
 
+/* The allocatable member whose pointer this place is, or null. */
+const IrField *owner_at(const IrExpression *place);
+
 /* Whether two variables are one, or two views of one host variable. */
 bool is_same_variable(const IrVariable *left, const IrVariable *right);
 

@@ -68,6 +68,8 @@ typedef struct IrVariable {
     LIST(IrDimension) shape; /* of an array, or of what a pointer to arrays points at */
     bool is_described; /* captured: the shape has every extent, fastest first, with any strides */
 
+    const IrField *owner; /* of a pointer that is only ever loaded from this allocatable member */
+
     IrHostObject *object; /* captured and global; null for a value that the host computes */
     IrSharing sharing;    /* captured */
     const IrExpression *initializer; /* constant */

@@ -33,6 +33,7 @@ typedef struct {
     /* A word of a Fortran descriptor is shown as inquiry(array,dimension), if it has these. */
     const char *inquiry;
     uint8_t dimension;
+    bool is_allocatable; /* its target is neither a variable nor another allocatable's */
 } IrField;
 
 enum { IR_UNKNOWN_COUNT = -1 };

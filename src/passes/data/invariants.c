@@ -203,6 +203,7 @@ static IrVariable *add_host_value(IrConstruct *construct, const char *name, IrHo
     value.variable =
         ir_new_variable(name, value.place->type, IR_STORAGE_CAPTURED, construct->position);
     value.variable->sharing = IR_SHARING_FIRSTPRIVATE;
+    value.variable->owner = owner_at(value.place);
     LIST_APPEND(&construct->host_values, value);
     return value.variable;
 }

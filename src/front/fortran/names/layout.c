@@ -177,7 +177,8 @@ void f_lay_out(FDefinedType *type, Position position) {
         FComponent *component = *each;
         const IrField field = {.name = component->name,
                                .type = field_type(form_of(component), position),
-                               .offset = component->offset};
+                               .offset = component->offset,
+                               .is_allocatable = (component->attributes & F_ALLOCATABLE) != 0};
         if (field.type != NULL)
             component->field = ir_add_field(type->record, field);
     }
