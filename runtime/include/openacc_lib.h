@@ -15,6 +15,7 @@
 
       integer, parameter :: acc_device_kind = 4
       integer, parameter :: acc_device_property_kind = 4
+      integer, parameter :: acc_device_property = 4
 ! Wide enough for a CUDA stream.
       integer, parameter :: acc_handle_kind = 8
 

@@ -12,7 +12,7 @@ program components
   end type
   type :: tile
     character(3) :: name
-    type(field) :: density
+    class(field), allocatable :: density
   end type
   type :: chunk
     integer :: count
@@ -28,9 +28,11 @@ program components
   allocate(mesh%tiles(0:1))
   !$acc enter data copyin(mesh, mesh%tiles, first, second)
   do t = 0, 1
+    allocate(mesh%tiles(t)%density)
     allocate(mesh%tiles(t)%density%values(0:3, t:2), mesh%tiles(t)%density%scale)
     mesh%tiles(t)%density%scale = t + 1
     mesh%tiles(t)%density%weights => first
+    !$acc enter data copyin(mesh%tiles(t)%density)
     !$acc enter data create(mesh%tiles(t)%density%values) copyin(mesh%tiles(t)%density%scale) &
     !$acc   attach(mesh%tiles(t)%density%weights)
   end do

@@ -9,6 +9,8 @@ program device_addresses
   end type
   type(holder), target :: box
   integer, target :: a(-1:2, 2)
+  integer, pointer :: everything(:, :)
+  integer, allocatable :: never(:)
   integer(c_intptr_t) :: on_host
 
   a = 0
@@ -23,7 +25,22 @@ program device_addresses
   print '(l1, 1x, i0)', transfer(c_loc(a), on_host) == on_host, sum(a)
   !$acc end data
   print '(*(i0, :, 1x))', a, box%items
+  everything => a
+  !$acc data copyin(a)
+  call ask(everything, never)
+  call ask(everything, never, a)
+  !$acc end data
 contains
+  subroutine ask(view, grown, extra)
+    integer, pointer :: view(:, :)
+    integer, allocatable :: grown(:)
+    integer, optional :: extra(:, :)
+    !$acc host_data use_device(view, grown, extra)
+    print '(4l1, 1x, i0)', associated(view), associated(view, a), allocated(grown), &
+        PRESENT( extra ), lbound(view, 1)
+    !$acc end host_data
+  end subroutine
+
   subroutine fill(values, n)
     integer :: n, values(n), i
     !$acc parallel loop deviceptr(values)

@@ -1,6 +1,8 @@
 /* Inside host_data, a variable's name stands for its device copy: it is an associate name for a
  * pointer with the device's address and the variable's bounds. A component cannot be given a new
- * meaning that way, so each mention of it is replaced by such a name. */
+ * meaning that way, so each mention of it is replaced by such a name. Nor can an associate name be
+ * asked whether it is present or allocated, so those questions are replaced by their answers. A
+ * pointer stays a pointer: one of the same name hides it. */
 #include "front/fortran/host/site.h"
 
 #include <string.h>
@@ -8,7 +10,20 @@
 /* Of the last dimension of an assumed-size array; only bounds checks ever look at it. */
 enum { UNKNOWN_EXTENT = 1 << 30 };
 
+static bool stays_pointer(const FAlias *alias) {
+    return !alias->is_component && (alias->path.attributes & F_POINTER) != 0;
+}
+
+static bool is_repeated(const FSite *site, const FAlias *alias) {
+    for (const FAlias *earlier = site->aliases.items; earlier < alias; earlier++)
+        if (strcmp(earlier->path.name, alias->path.name) == 0)
+            return true;
+    return false;
+}
+
 static const char *alias_name(const FSite *site, const FAlias *alias, const char *role) {
+    if (stays_pointer(alias) && !is_repeated(site, alias) && strcmp(role, "pointer") == 0)
+        return alias->path.text;
     return arena_format("gangway_%s_%zu_%zu", role, site->number,
                         (size_t)(alias - site->aliases.items));
 }
@@ -92,20 +107,13 @@ static void add_pointing(StringList *lines, const FSite *site, const FAlias *ali
     LIST_APPEND(lines, arena_format("%s)=>%s", pointer, flat));
 }
 
-static bool is_repeated(const FSite *site, const FAlias *alias) {
-    for (const FAlias *earlier = site->aliases.items; earlier < alias; earlier++)
-        if (strcmp(earlier->path.name, alias->path.name) == 0)
-            return true;
-    return false;
-}
-
 StringList f_alias_statements(const FSite *site) {
     StringList lines = {0};
     f_add_lines(&lines, "block\nintrinsic transfer");
     const char *names = "gangway_none=>0";
     FOR_EACH (alias, site->aliases) {
         add_pointing(&lines, site, alias);
-        if (!is_repeated(site, alias))
+        if (!is_repeated(site, alias) && !stays_pointer(alias))
             names = arena_format("%s,%s=>%s", names,
                                  alias->is_component ? alias_name(site, alias, "device")
                                                      : alias->path.text,
@@ -124,24 +132,42 @@ bool f_is_aliased(const FSite *site, const FSymbol *symbol) {
 }
 
 /* Character constants match the first alternative, and stay as they are. */
-static const char *replace_component(const char *text, const char *component, const char *name) {
+static const char *replace_phrase(const char *text, const char *phrase, const char *name) {
     g_autoptr(GString) pattern = g_string_new("(?:'[^']*'|\"[^\"]*\")(*SKIP)(*FAIL)|(?<![%\\w])");
-    for (const char *next = component; *next != '\0'; next++) {
+    for (const char *next = phrase; *next != '\0'; next++) {
         if (g_ascii_isalnum(*next) || *next == '_')
             g_string_append_c(pattern, *next);
         else if (!g_ascii_isspace(*next))
             g_string_append_printf(pattern, "\\s*\\%c\\s*", *next);
     }
-    g_string_append(pattern, "\\b");
+    if (!g_str_has_suffix(phrase, ")"))
+        g_string_append(pattern, "\\b");
     g_autoptr(GRegex) regex = g_regex_new(pattern->str, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     g_autofree char *result = g_regex_replace_literal(regex, text, -1, 0, name, 0, NULL);
     return strcmp(result, text) == 0 ? text : arena_format("%s", result);
 }
 
+static const char *answer(const FSite *site, const char *text, const char *question,
+                          const FAlias *alias, const IrExpression *word) {
+    return word == NULL ? text
+                        : replace_phrase(text, arena_format("%s(%s)", question, alias->path.name),
+                                         arena_format("(%s/=0)", f_word_text(site, word)));
+}
+
+static const char *with_alias(const FSite *site, const FAlias *alias, const char *text) {
+    const FPath *path = &alias->path;
+    if (!alias->is_component)
+        text = answer(site, text, "present", alias, path->is_present);
+    if (path->attributes & (F_ALLOCATABLE | F_POINTER))
+        text = answer(site, text, path->attributes & F_POINTER ? "associated" : "allocated", alias,
+                      path->exists);
+    return alias->is_component ? replace_phrase(text, path->name, alias_name(site, alias, "device"))
+                               : text;
+}
+
 const char *f_with_aliases(const FSite *site, const char *text) {
     for (; site != NULL; site = site->outer)
         FOR_EACH (alias, site->aliases)
-            if (alias->is_component)
-                text = replace_component(text, alias->path.name, alias_name(site, alias, "device"));
+            text = with_alias(site, alias, text);
     return text;
 }

@@ -28,7 +28,7 @@ static FStorage element_at(const FStorage *array, FCounters indices, Position po
 
 FStorage f_component_storage(const FStorage *record, const FComponent *component,
                              Position position) {
-    if (component->field == NULL || component->type.is_polymorphic ||
+    if (component->field == NULL || (component->type.is_polymorphic && component->shape.rank > 0) ||
         (component->attributes & F_EXTERNAL) != 0) {
         f_refuse(position, "the component '%s' is not supported in device code, for its type",
                  component->name);
