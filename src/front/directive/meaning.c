@@ -167,6 +167,7 @@ IrLoopClauses read_loop_clauses(const ClauseReader *reader) {
     clauses.gangs = level_size(reader, CLAUSE_GANG, LABEL_NUM);
     clauses.workers = level_size(reader, CLAUSE_WORKER, LABEL_NUM);
     clauses.vector_length = level_size(reader, CLAUSE_VECTOR, LABEL_LENGTH);
+    clauses.is_static = find_argument(gang, LABEL_STATIC) != NULL;
     if (find_argument(gang, LABEL_DIM) != NULL)
         clauses.gang_dimension = (uint8_t)constant_argument(reader, find_argument(gang, LABEL_DIM),
                                                             gang, IR_GANG_DIMENSIONS);

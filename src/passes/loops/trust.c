@@ -72,6 +72,13 @@ static bool may_have_one_writer(const PlanRequest *request, const IrVariable *va
     return search.is_found;
 }
 
+/* With a known number of gangs, a program can count on what each gang's own copy holds. */
+static bool is_gang_state(const PlanRequest *request, const IrVariable *variable) {
+    const IrConstruct *construct = request->region->construct;
+    return construct != NULL && construct->kind == IR_PARALLEL && construct->gangs.count > 0 &&
+           request->loop->loop->clauses.levels == IR_GANG && variable->storage == IR_STORAGE_LOCAL;
+}
+
 static void trust_scalar(const PlanRequest *request, IrVariable *variable, Plan *plan) {
     const Region *region = request->region;
     IrStatement *body = request->loop->loop->body;
@@ -86,6 +93,9 @@ static void trust_scalar(const PlanRequest *request, IrVariable *variable, Plan 
         role.starts_as_outside = true;
         role.writes_through = is_live_after(region, request->loop, variable);
     } else if (is_live_after(region, request->loop, variable)) {
+        if (is_gang_state(request, variable)) {
+            return;
+        }
         role.final =
             final_index_value(region, request->loop->loop, variable, request->loop->position);
         if (role.final == NULL && use.is_certain) {

@@ -54,6 +54,11 @@ static bool passes_lanes_inward(Plan *plan, IrLoop *loop, IrLevels levels) {
     return plan->favours_inner_loops;
 }
 
+/* Workers or lanes would share the gang's variables, and change which iterations it gets. */
+static bool is_for_whole_gangs(const Plan *plan, IrLoop *loop) {
+    return (loop->clauses.is_static && !is_sole_nest(plan, loop)) || writes_gang_state(plan, loop);
+}
+
 static bool has_user_sizes(const Plan *plan, IrStatement *body) {
     const IrConstruct *construct = plan->launch->construct;
     bool has_sizes = construct->vector_length != NULL || construct->workers != NULL;
@@ -69,7 +74,7 @@ static bool has_user_sizes(const Plan *plan, IrStatement *body) {
 static IrLevels with_workers(Plan *plan, IrLoop *loop, IrLevels levels, IrLevels available) {
     IrStatement *body = nest_body(loop);
     if ((available & IR_WORKER) == 0 || (levels & IR_WORKER) != 0 || plan->launch == NULL ||
-        called_levels(body) != 0 || writes_gang_state(plan, loop)) {
+        called_levels(body) != 0 || is_for_whole_gangs(plan, loop)) {
         return levels;
     }
     if (plan->launch->construct->workers != NULL && loop->clauses.levels == 0) {
@@ -100,7 +105,7 @@ static void assign_nest(Plan *plan, IrLoop *loop, IrLevels available) {
         levels = with_workers(plan, loop, levels, available);
     } else if (levels == 0 && loop->clauses.collapse == 1 && is_short(loop, TINY_LOOP)) {
         /* The barriers round it would cost more than it does. */
-    } else if (levels != IR_GANG || !writes_gang_state(plan, loop)) {
+    } else if (levels != IR_GANG || !is_for_whole_gangs(plan, loop)) {
         levels |= IR_VECTOR;
         left = 0;
     }
