@@ -128,6 +128,9 @@ static void put_compute(Printer *printer, const IrConstruct *construct) {
         put_assignment(printer, arena_format("gw_peek(&%s, ", name), ir_address(value->place),
                        arena_format(", sizeof %s, %d);", name, value->is_bound));
     }
+    FOR_EACH (check, construct->checks) {
+        put_statement(printer, *check);
+    }
     put_items(printer, construct);
     put_action(printer, "gangway_enter");
     put_statement(printer, construct->body);

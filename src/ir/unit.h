@@ -143,7 +143,8 @@ typedef struct IrConstruct {
 
     /* Set by the passes. */
     LIST(IrHostValue) host_values;
-    IrVariableList owned; /* captured variables that the entry itself declares */
+    IrStatementList checks; /* that the host runs after those loads, before any data move */
+    IrVariableList owned;   /* captured variables that the entry itself declares */
     /* A bool that the host evaluates just before a kernel starts; null: true. It reads scalar
      * variables and takes addresses, which are device addresses by then, but loads nothing from
      * memory. A parallel construct has its guard here, and a kernels construct one for each nest

@@ -27,7 +27,7 @@ Pass inline_calls;
  * size, and empties the `privates` lists. Gives each loop with a directive its own index. */
 Pass localize_privates;
 
-/* Fills IrConstruct.host_values. */
+/* Fills IrConstruct.host_values and checks. */
 Pass hoist_invariant_loads;
 
 /* Decides which loops are parallel, with their guards, private scalars, reductions and last

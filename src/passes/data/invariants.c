@@ -311,15 +311,45 @@ static bool describe_member(const IrExpression *element, void *context) {
     return true;
 }
 
+/* A check that is sure to be reached goes first, since inferred sections rely on what it tests. */
+static void hoist_checks(const Hoister *hoister, IrStatement *block) {
+    IrStatementList kept = {0};
+    FOR_EACH (item, block->block.statements) {
+        IrStatement *statement = *item;
+        if (statement->kind == IR_BLOCK) {
+            hoist_checks(hoister, statement);
+        }
+        if (ir_is_check(statement) &&
+            is_steady_integer(hoister, LIST_AT(statement->call.arguments, 0))) {
+            ir_rewrite_all(statement, as_device_sees, hoister->construct);
+            LIST_APPEND(&hoister->construct->checks, statement);
+        } else {
+            LIST_APPEND(&kept, statement);
+        }
+    }
+    block->block.statements = kept;
+}
+
+static void use_descriptors(const IrUnit *unit, IrConstruct *construct) {
+    FOR_EACH (value, construct->host_values) {
+        if (value->variable->type->kind == IR_TYPE_POINTER) {
+            ir_visit_all(construct->body, describe_member, value->variable);
+        }
+    }
+    if (!ir_contains(construct->body, IR_GOTO) && !ir_contains(construct->body, IR_LEAVE)) {
+        hoist_checks(&(Hoister){construct, construct_region(unit, construct),
+                                .assigned = ir_assigned_variables(construct->body)},
+                     construct->body);
+    }
+}
+
 void hoist_invariant_loads(IrUnit *unit, const PassOptions *options) {
     (void)options;
     FOR_EACH (construct, unit->constructs) {
         while ((*construct)->body != NULL && hoist_once(unit, *construct)) {
         }
-        FOR_EACH (value, (*construct)->host_values) {
-            if (ir_notation()->is_fortran && value->variable->type->kind == IR_TYPE_POINTER) {
-                ir_visit_all((*construct)->body, describe_member, value->variable);
-            }
+        if ((*construct)->body != NULL && ir_notation()->is_fortran) {
+            use_descriptors(unit, *construct);
         }
     }
 }

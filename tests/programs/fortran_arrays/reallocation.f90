@@ -1,7 +1,8 @@
 ! Device code cannot allocate, so an assignment that would reallocate its target stops the program.
-! fails: reallocation.f90:25: runtime error: 'g%a' is not allocated with the shape of the right side
+! fails: reallocation.f90:27: runtime error: 'g%a' is not allocated with the shape of the right side
 ! no-remark: serial kernel
-! remark: 20, Loop is parallelizable
+! remark: 21, Loop is parallelizable
+! remark: 27, !$acc loop gang, vector
 program reallocation
   implicit none
   type grid
@@ -20,8 +21,9 @@ program reallocation
   b = g%a * [(i, i = 1, 20)]
   !$acc end kernels
   print '(i0)', sum(b)
-  flush (6)
-  !$acc kernels
+  ! The section of c that this would need ends far outside it.
+  deallocate (g%a); allocate (g%a(50000000)); flush (6)
+  !$acc parallel
   g%a = c
-  !$acc end kernels
+  !$acc end parallel
 end program
