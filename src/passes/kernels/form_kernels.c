@@ -42,6 +42,32 @@ static bool has_item(const IrConstruct *construct, const IrHostObject *object) {
     return false;
 }
 
+static bool is_assigned(const Reach *reach, IrStatement *body, const IrVariable *variable) {
+    bool is_found = ir_has_variable(ir_assigned_variables(body), variable);
+    FOR_EACH (function, reach->visited) {
+        is_found = is_found || ir_has_variable(ir_assigned_variables((*function)->body), variable);
+    }
+    return is_found;
+}
+
+/* The construct has its own copy of a scalar, and a routine does not see that one. */
+static void warn_of_two_copies(const IrConstruct *construct, const Reach *reach,
+                               const IrVariable *global) {
+    FOR_EACH (input, construct->inputs) {
+        const IrVariable *own = input->variable;
+        if (own->object == global->object && own->sharing == IR_SHARING_FIRSTPRIVATE &&
+            own->type == global->type && own->type->kind != IR_TYPE_POINTER &&
+            (is_assigned(reach, construct->body, own) ||
+             is_assigned(reach, construct->body, global))) {
+            report_warning(construct->position,
+                           "'%s' is firstprivate here, so the construct and the routines that it "
+                           "calls do not see each other's assignments; pass it as an argument, or "
+                           "add 'copy(%s)'",
+                           own->name, own->name);
+        }
+    }
+}
+
 /* A static variable that a routine uses is copied like one that the construct itself uses, unless
  * a clause or a declare directive sees to it. */
 static void copy_routine_globals(IrConstruct *construct) {
@@ -49,6 +75,7 @@ static void copy_routine_globals(IrConstruct *construct) {
     reach_globals(&reach, construct->body);
     FOR_EACH (item, reach.globals) {
         IrVariable *global = *item;
+        warn_of_two_copies(construct, &reach, global);
         if (global->object->is_declared || global->type->size == 0 ||
             has_item(construct, global->object)) {
             continue;

@@ -35,7 +35,7 @@ program across_files
   !$acc end parallel
   !$acc parallel loop
   do i = 1, n
-    b(i) = from_c(a(:, i), i) + cbrt(dble(i)**3) + inferred(i)
+    b(i) = from_c(a(:, i), i) + cbrt(dble(i)**3) + squared(i)
     r(i) = letters('abc', i, 'de') + generic_version(i)
   end do
   print *, nint(sum(a)), nint(sum(norms)), nint(sum(b)), sum(r)

@@ -37,6 +37,10 @@ program free_form
 #endif
 10 a(i) = a(i) + &
      if(i)
+  !$acc parallel
+  !$acc loop
+  do i = 1, n; if(i) = 2 * if(i); end do
+  !$acc end parallel loop
   total = 0; i = 1
   !$acc kernels
   sums: do i = 1, n; total = total + a(i); enddo sums

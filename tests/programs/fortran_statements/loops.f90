@@ -51,6 +51,7 @@ program loops
     r(12) = r(12) + int(wide - 2_8**40)
   end do
   k = 27
+  !$acc loop seq
   do while (k /= 1)
     k = merge(k / 2, 3 * k + 1, mod(k, 2) == 0)
     r(13) = r(13) + 1

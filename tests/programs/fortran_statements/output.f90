@@ -8,12 +8,13 @@ program output
   type(point) :: p = point(7, [0.5, -2.0])
   real :: x(9) = [1.0, 0.0, 123.456, 1e10, 0.05, -1.5e-20, 1e8, 999999999.0, 0.1]
   real(8) :: y(7) = [1d0, 0d0, 123.456d0, 1d20, 0.05d0, -1.5d-200, huge(1d0)]
+  integer, parameter :: screen = 6
   character(6) :: word = 'abc'
   integer :: i, a(2, 3) = reshape([1, 2, 3, 4, 5, 6], [2, 3])
 
   !$acc serial
   print *, 1, 2_1, -3_2, -huge(4_8), .true., 'a', '100%', 1, word, word(2:3), a(1, 1) > 1
-  print *, x
+  write (screen, *) x
   print *, y
   print *, cmplx(x(1), x(3)), cmplx(y(5), y(1), 8), p
   print *

@@ -12,6 +12,7 @@ subroutine refused(a, n)
     if (n == 3) cycle outer ! error: 'cycle' cannot leave a compute construct
     allocate (b(n)) ! error: 'allocate' is not supported in device code
     read (*, *) i ! error: 'read' is not supported in device code
+    write (7, *) n ! error: can write only to standard output
     print form, n ! error: a format must be '*', a constant
     print '(t4, i3)', n ! error: cannot use this format from 't4, i3)'
     !$acc update self(a) ! error: 'update' cannot be used inside a compute construct
@@ -28,5 +29,8 @@ subroutine refused(a, n)
     end do
     !$acc end parallel
   end do outer
-10 continue
+10 if (n == 4) goto 20 ! error: enters the 'data' construct at line
+  !$acc data copy(a)
+20 a(1) = 0
+  !$acc end data
 end subroutine

@@ -8,6 +8,8 @@ program stops
   do i = 1, 100
     a(i) = i
     if (i == 77) error stop i
+    if (i == 101) call abort
+    if (i == 102) call exit(3)
   end do
   print *, sum(a)
 end program

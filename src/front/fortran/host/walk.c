@@ -61,6 +61,38 @@ static void check_jumps(const FStatement *statement) {
     f_visit_statements(statement->body, check_jump, &region);
 }
 
+/* ---- Jumps into constructs ---- */
+
+static bool note_governed_label(FStatement *statement, void *context) {
+    const FStatement *construct = statement->label != 0 ? statement->owner : NULL;
+    while (construct != NULL &&
+           (construct->kind != F_DIRECTIVE || !construct->directive->form->is_construct))
+        construct = construct->owner;
+    if (construct != NULL)
+        g_hash_table_insert(context, GUINT_TO_POINTER(statement->label), (gpointer)construct);
+    return true;
+}
+
+static bool check_entry(FStatement *statement, void *context) {
+    FOR_EACH (label, statement->labels) {
+        const FStatement *construct = g_hash_table_lookup(context, GUINT_TO_POINTER(*label));
+        const FStatement *owner = statement->owner;
+        while (owner != NULL && owner != construct)
+            owner = owner->owner;
+        if (owner != construct)
+            report_error(statement->position,
+                         "this jump to %u enters the '%s' construct at line %u", *label,
+                         construct->directive->form->name, construct->position.line);
+    }
+    return true;
+}
+
+static void check_entries(const FUnit *unit) {
+    g_autoptr(GHashTable) constructs = g_hash_table_new(NULL, NULL);
+    f_visit_statements(unit->statements, note_governed_label, constructs);
+    f_visit_statements(unit->statements, check_entry, constructs);
+}
+
 /* ---- Statements ---- */
 
 static void walk_construct(Walker *walker, FStatement *statement) {
@@ -147,6 +179,7 @@ static void read_unit(void *context) {
     FScope *scope = f_unit_scope(front->shared->program, unit);
     const size_t first = front->sites.count;
     Walker walker = {front, scope, f_lower_declares(front, scope), false};
+    check_entries(unit);
     walk_statements(&walker, unit->statements);
     if (walker.has_compute) {
         f_find_dead_inputs(front, scope, first);

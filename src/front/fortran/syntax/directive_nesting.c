@@ -130,6 +130,18 @@ static bool awaits_end(const FLevel *level) {
     return f_is_directive_level(level) && !level->has_ended && needs_end(level);
 }
 
+/* `end parallel loop` for a `parallel` that holds just a `loop`, as some programs have it. */
+static bool ends_block_as_loop(const FNesting *nesting, const FText *text, DirectiveKind kind) {
+    const FLevel *level = f_innermost_level(nesting);
+    if (!awaits_end(level) || !abbreviates(level->directive, kind) ||
+        level->statement->body.count != 1 || level->statement->body.items[0]->kind != F_DIRECTIVE)
+        return false;
+    if (nesting->source->options->strict)
+        report_warning(start_of(text), "the specification ends '%s' with 'end %s'",
+                       name_of(level->directive), name_of(level->directive));
+    return true;
+}
+
 /* How many levels there are up to the one that the end is meant for; 0 if there is none. */
 static size_t find_opening(const FNesting *nesting, DirectiveKind kind) {
     const size_t count = nesting->levels.count;
@@ -234,7 +246,9 @@ static void add_end(FNesting *nesting, FCursor *cursor) {
     const size_t depth = find_opening(nesting, kind);
     if (depth != nesting->levels.count && take_optional_end(nesting, text, kind))
         return;
-    if (depth == nesting->levels.count || (depth != 0 && !take_excuse(nesting, kind)))
+    if (depth == 0 && ends_block_as_loop(nesting, text, kind))
+        close_directive(nesting, text);
+    else if (depth == nesting->levels.count || (depth != 0 && !take_excuse(nesting, kind)))
         end_opening(nesting, text, depth);
     else if (depth == 0 && !take_excuse(nesting, kind))
         report_lone_end(nesting, text, kind);

@@ -28,9 +28,10 @@ contains
     end do
   end subroutine
 
-  integer function inferred(i)
+  integer function squared(i)
+    !$acc routine
     integer, intent(in) :: i
-    inferred = i * i
+    squared = i * i
   end function
 
   integer function generic_version(i)
