@@ -81,8 +81,9 @@ static void cover_all(const Attempt *attempt, Followers *list) {
     for (; list != NULL && !list->is_covered; list = list->next) {
         list->is_covered = true;
         cover_all(attempt, list->more);
-        if (list->node != NULL)
-            cover(attempt, list->node);
+        if (list->node == NULL)
+            continue;
+        cover(attempt, list->node);
         if (list->holds_construct && list->node->kind == IR_OUTLINE_LOOP)
             list->node->settles_in_header = true;
     }

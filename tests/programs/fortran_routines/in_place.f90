@@ -1,8 +1,8 @@
 ! Internal procedures and statement functions see their host's variables, and small routines leave
 ! loops that the compiler can prove parallel.
-! remark: 30, Loop is parallelizable
 ! remark: 33, Loop is parallelizable
 ! remark: 36, Loop is parallelizable
+! remark: 39, Loop is parallelizable
 module small
 contains
   real function mean(x, i, weight)
@@ -24,6 +24,9 @@ program in_place
   use small
   parameter (n = 50)
   real :: a(n), b(n) = 0, c(n) = 0
+  interface fill
+    procedure fill_pointer, fill_allocatable
+  end interface
   square(x) = x * x + offset
   a = [(i, i = 1, n)]; offset = 1; w = 2
   !$acc kernels
@@ -44,7 +47,28 @@ program in_place
   call advance(a(k))
   !$acc end serial
   print *, k, nint(a(1:2))
+
+  block
+    integer, pointer :: p(:)
+    integer, allocatable :: q(:)
+    allocate (p(3), q(3))
+    !$acc serial
+    call fill(p)
+    call fill(q)
+    !$acc end serial
+    print *, p, q
+  end block
 contains
+  subroutine fill_pointer(x)
+    integer, pointer :: x(:)
+    x = 1
+  end subroutine
+
+  subroutine fill_allocatable(x)
+    integer, allocatable :: x(:)
+    x(:) = 2
+  end subroutine
+
   subroutine shift(x, by)
     x = x + by + offset
   end subroutine

@@ -142,21 +142,22 @@ static void spare_variable(const Call *call, size_t index) {
         actual->storage.place = ir_save(call->lowering->block, place->variable->name, place);
 }
 
-static void check_descriptor(const Call *call, size_t index) {
+/* `body` is the callee's, or null if that is unknown; `callee` has the words that it sees. */
+static void check_descriptor(const Call *call, size_t index, IrStatement *body,
+                             const FSignature *callee) {
     const Actual *actual = &call->actuals[index];
     const FPassed *passed = passed_at(call, index);
-    if (passed->mode != F_PASS_DESCRIPTOR || actual->storage.descriptor != NULL ||
-        (passed->dummy->attributes & F_POINTER) == 0 || is_intent_in(passed->dummy) ||
-        f_root_symbol(actual->term) == NULL)
+    if (actual->term == NULL || passed->mode != F_PASS_DESCRIPTOR ||
+        actual->storage.descriptor != NULL || (passed->dummy->attributes & F_POINTER) == 0 ||
+        is_intent_in(passed->dummy) || f_root_symbol(actual->term) == NULL)
         return;
     bool may_redirect = true;
-    if (call->routine != NULL && call->routine->function->body != NULL) {
-        const FSignature *own = &call->routine->signature;
+    if (body != NULL) {
         const IrExpression *pointer =
-            ir_dereference(own->passed.items[own->first_dummy + index].word);
+            ir_dereference(callee->passed.items[callee->first_dummy + index].word);
         if (passed->dummy->shape.rank > 0)
             pointer = ir_field(pointer, pointer->type->fields.items[F_FIELD_DATA]);
-        may_redirect = f_may_change(call->routine->function->body, pointer, false);
+        may_redirect = f_may_change(body, pointer, false);
     }
     if (may_redirect)
         f_refuse(actual->term->position,
@@ -205,7 +206,7 @@ static FStorage packed(FLowering *lowering, const FStorage *source) {
 /* The result's bounds and length may depend on the dummies. */
 static FStorage make_room(Call *call) {
     FLowering *lowering = call->lowering;
-    FPassed *passed = &call->signature.passed.items[0];
+    FPassed *passed = &LIST_AT(call->signature.passed, 0);
     const FSymbol *result = passed->dummy;
     const FFrame *frame =
         f_open_frame(lowering, NULL, call->signature.passed, call->term->position);
@@ -258,8 +259,14 @@ static void transfer_control(Call *call) {
         FOR_EACH (passed, call->signature.passed)
             if (passed->mode == F_PASS_VALUE)
                 passed->word = ir_save(lowering->block, passed->dummy->name, passed->word);
+        IrStatement *body = ir_block(position);
+        IrStatement *block = f_switch_block(lowering, body);
         f_expand_procedure(lowering, call->term->symbol, call->expanded, &call->signature,
                            call->result, position);
+        lowering->block = block;
+        f_append_contents(block, body);
+        for (size_t index = 0; index < call->term->operands.count; index++)
+            check_descriptor(call, index, body, &call->signature);
     } else if (call->intrinsic != NULL) {
         call_intrinsic(call);
     } else {
@@ -311,10 +318,10 @@ static FStorage finish_call(Call *call) {
     FLowering *lowering = call->lowering;
     const IrExpression *all_fit = ir_boolean(true);
     for (size_t index = 0; index < call->term->operands.count; index++) {
-        if (call->actuals[index].term != NULL) {
-            check_descriptor(call, index);
+        if (call->routine != NULL)
+            check_descriptor(call, index, call->routine->function->body, &call->routine->signature);
+        if (call->actuals[index].term != NULL)
             spare_variable(call, index);
-        }
         all_fit = ir_binary(IR_AND, all_fit, fits(call, index));
     }
     if (call->signature.first_dummy > 0)

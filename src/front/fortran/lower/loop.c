@@ -18,7 +18,7 @@ FRange f_lower_range(FLowering *lowering, FType type, const FControl *control) {
         range.terms[index] = f_convert(type, term);
         range.values[index] = f_value(lowering, range.terms[index]);
     }
-    if (ir_is_integer(range.values[STEP], 0))
+    if (control->step != NULL && ir_is_integer(range.values[STEP], 0))
         f_refuse(control->step->position, "the step of a loop cannot be zero");
     return range;
 }

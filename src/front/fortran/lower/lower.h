@@ -136,10 +136,10 @@ void f_lower_intrinsic_subroutine(FLowering *lowering, const FTerm *call);
 
 /* An F_TERM_CALL, but not an elemental one on arrays. Returns the storage of a function's result.
  */
-FStorage f_lower_call(FLowering *lowering, const FTerm *call);
+FStorage f_lower_call(FLowering *lowering, const FTerm *term);
 
 /* One element's worth of an elemental call, on the storage of scalar arguments (null: absent). */
-FStorage f_call_on_elements(FLowering *lowering, const FTerm *call,
+FStorage f_call_on_elements(FLowering *lowering, const FTerm *term,
                             const FStorage *const *arguments);
 
 /* The storage of a local or dummy of a routine, block or expanded procedure, which is made on first

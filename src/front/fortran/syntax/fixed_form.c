@@ -10,7 +10,8 @@ typedef enum { COMMENT_LINE, CODE_LINE, DIRECTIVE_LINE } LineKind;
 uint32_t f_fixed_start(const FLine *line, bool *is_continuation) {
     const char *tab = memchr(line->text, '\t', MIN(line->length, F_FIXED_MARGIN));
     if (tab == NULL) {
-        const char mark = line->length < F_FIXED_MARGIN ? ' ' : line->text[F_FIXED_MARGIN - 1];
+        const char mark =
+            (char)(line->length < F_FIXED_MARGIN ? ' ' : line->text[F_FIXED_MARGIN - 1]);
         *is_continuation = !f_is_blank(mark) && mark != '0';
         return F_FIXED_MARGIN;
     }

@@ -43,8 +43,10 @@ static bool obey_marker(const FLine *line, FLine *next) {
     char *closing = strrchr(rest, '"');
     if (opening != closing) {
         char *kept = opening + 1;
-        for (const char *letter = kept; letter < closing; letter++)
-            *kept++ = *letter == '\\' ? *++letter : *letter;
+        for (const char *letter = kept; letter < closing; letter++) {
+            letter += *letter == '\\';
+            *kept++ = *letter;
+        }
         *kept = '\0';
         next->file = opening + 1;
     }

@@ -85,6 +85,17 @@ static bool takes_rank(const FSymbol *procedure, FShape dummy, const FTerm *actu
             actual->type.category == F_CHARACTER);
 }
 
+/* Two specific procedures may differ only in that one takes a pointer, and one an allocatable. */
+static bool takes_attributes(const FSymbol *dummy, const FTerm *actual) {
+    const FAttributes given = actual->kind == F_TERM_SYMBOL      ? actual->symbol->attributes
+                              : actual->kind == F_TERM_COMPONENT ? actual->component->attributes
+                                                                 : 0;
+    if ((dummy->attributes & F_ALLOCATABLE) != 0)
+        return (given & F_POINTER) == 0;
+    return (dummy->attributes & F_POINTER) == 0 || (given & F_ALLOCATABLE) == 0 ||
+           (dummy->attributes & (F_INTENT_IN | F_INTENT_OUT)) == F_INTENT_IN;
+}
+
 static const char *argument_problem(const FSymbol *procedure, const FSymbol *dummy,
                                     const FTerm *actual, Match match) {
     if (dummy == NULL)
@@ -99,6 +110,9 @@ static const char *argument_problem(const FSymbol *procedure, const FSymbol *dum
     if (dummy->kind == F_ROUTINE)
         return arena_format("the argument '%s' of '%s' is a procedure", dummy->name,
                             procedure->name);
+    if (!takes_attributes(dummy, actual))
+        return arena_format("the argument '%s' of '%s' must be %s", dummy->name, procedure->name,
+                            (dummy->attributes & F_POINTER) != 0 ? "a pointer" : "allocatable");
     if (takes_type(dummy->type, actual->type) && takes_rank(procedure, dummy->shape, actual, match))
         return NULL;
     return arena_format("the argument '%s' of '%s' is %s, but '%s' is %s", dummy->name,
