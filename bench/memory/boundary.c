@@ -1,12 +1,13 @@
 // A half-ported stencil: the sweep is a region with no data clauses, and the loop that wraps all
-// four edges round is still on the host. Prints the seconds for a step, and a checksum.
+// four edges round is still on the host. Prints the seconds for a step, a checksum, and the
+// seconds for the six steps that came before the timed ones.
 // "start" and "stop" on standard error bracket the timed steps.
 #include "clock.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WARM_UP = 2 };
+enum { WARM_UP = 6 };
 
 static void wrap_edges(int n, double grid[n + 2][n + 2]) {
     for (int j = 1; j <= n; j++) {
@@ -38,8 +39,10 @@ int main(int argc, char **argv) {
         for (int j = 1; j <= n; j++)
             grids[0][i][j] = (i * 7 + j * 13) % 64;
 
+#pragma acc init
+    const double begun = seconds_now();
     double start = 0;
-    for (int step = -2 * WARM_UP; step < steps; step++) {
+    for (int step = -WARM_UP; step < steps; step++) {
         if (step == 0) {
             fputs("start\n", stderr);
             start = seconds_now();
@@ -54,7 +57,7 @@ int main(int argc, char **argv) {
     for (int i = 1; i <= n; i++)
         for (int j = 1; j <= n; j++)
             checksum += grids[steps & 1][i][j] * ((i + 3 * j) % 5);
-    printf("%.6f %.12g\n", seconds, checksum);
+    printf("%.6f %.12g %.6f\n", seconds, checksum, start - begun);
     free(grids[0]);
     free(grids[1]);
 }

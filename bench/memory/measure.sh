@@ -35,7 +35,7 @@ measure_boundary() {
         awk -v n="$n" -v steps="$steps" -v serial="$serial" '
             $0 == "start" || $0 == "stop" { is_timed = $0 == "start" }
             is_timed && /bytes=/ { moved[$1] += substr($NF, 7) }
-            /^[0-9]/ { seconds = $1; checksum = $2 }
+            /^[0-9]/ { seconds = $1; checksum = $2; first = $3 }
             END {
                 split(serial, reference)
                 if (checksum != reference[2]) exit 1
@@ -44,6 +44,7 @@ measure_boundary() {
                 printf "ratio %.2f; %.1f MB up and %.1f MB down a step, of %.0f MB\n",
                        seconds / reference[1], moved["upload"] / steps / 1e6,
                        moved["download"] / steps / 1e6, 8 * (n + 2) ^ 2 / 1e6
+                printf "  its first six steps: serial %.2f s, managed %.2f s\n", reference[3], first
             }' <<<"$managed" || return
     done
 }

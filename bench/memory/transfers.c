@@ -21,7 +21,7 @@ static void update_device(char *host) {
 }
 
 static void update_self(char *host) {
-#pragma acc update self(host[0:SIZE])
+#pragma acc update self(host [0:SIZE])
 }
 
 static void link_to_device(char *host) {

@@ -11,7 +11,7 @@
 #define CALLER address_of(__builtin_return_address(0))
 
 /* Large arrays start at different offsets, or they would compete for the same cache sets. */
-enum { STAGGER = HEAP_PAGE + SPAN_MARGIN, STAGGER_COUNT = 8 };
+enum { STAGGER = HEAP_PAGE + SPAN_MARGIN, STAGGER_COUNT = 7 };
 
 static inline bool is_program_code(Address caller) {
     return caller - program_start < program_size;
@@ -53,14 +53,13 @@ bool find_request(Address address, Address *start, Address *end) {
 /* ---- Allocating and freeing ---- */
 
 static Address allocate_large(size_t size, size_t room, size_t alignment) {
-    static atomic_size_t turn;
-    const size_t margin = (turn++ % STAGGER_COUNT + 1) * STAGGER;
     if (room > PTRDIFF_MAX / 2 || alignment > PTRDIFF_MAX / 2)
         return 0;
-    Span *span = span_allocate(margin + alignment + room + 1);
+    Span *span = span_allocate((size_t)STAGGER_COUNT * STAGGER + alignment + room + 1);
     if (!span)
         return 0;
-    span->first = round_up(span->start + margin, alignment);
+    const size_t turn = span->start / HEAP_UNIT % STAGGER_COUNT;
+    span->first = round_up(span->start + (turn + 1) * STAGGER, alignment);
     span->block_size = room + 1;
     span->block_count = 1;
     span->size_class = 0;
@@ -141,10 +140,13 @@ EXPORTED void free(void *ptr) {
     free_block(ptr);
 }
 
-/* Whole pages of a large block are given back, which makes them zero at no cost. */
+/* Whole pages of a large block are given back, which makes them zero at no cost. They may still be
+ * guarded from their last use, and a hold opens them. */
 static void clear(Address start, size_t size) {
     const Address inside = round_up(start, HEAP_PAGE);
     const Address end = (start + size) / HEAP_PAGE * HEAP_PAGE;
+    Hold hold = hold_bytes(start, size < SMALL_LIMIT ? 0 : size, ACCESS_WRITE);
+    release_bytes(&hold);
     if (size < SMALL_LIMIT || madvise(pointer_to(inside), end - inside, MADV_DONTNEED) != 0) {
         memset(pointer_to(start), 0, size);
         return;

@@ -7,6 +7,7 @@
 #include "core/module.h"
 #include "managed/groups.h"
 #include "managed/loans.h"
+#include "managed/strips.h"
 #include "managed/twins.h"
 
 #include <stdlib.h>
@@ -124,7 +125,9 @@ static bool is_granted(const Claim *claim, const Need *need) {
            grant->access >= need->access;
 }
 
-static void share_pages(Claim *claim, Pages pages, Access access) {
+static void share_pages(Claim *claim, Pages pages, Access access, bool has_strip) {
+    if (!has_strip)
+        strips_end(pages);
     claim->is_full = claim->is_full || !pages_share(claim->mirror, pages, access, groups_inspect);
     groups_follow();
 }
@@ -140,15 +143,17 @@ static bool repeats_group(size_t index, uint64_t round) {
 static void share(Claim *claim, size_t index, uint64_t round) {
     const Need need = needs[index];
     if (!need.is_group) {
+        const bool has_strip =
+            grant_of(&need) && strips_claim(claim->mirror, need.use, need.access);
         if (!is_granted(claim, &need))
-            share_pages(claim, need.pages, need.access);
+            share_pages(claim, need.pages, need.access, has_strip);
         return;
     }
     if (repeats_group(index, round))
         return;
     if (!is_granted(claim, &need))
         for (const SpanUse *use = need.use->group->first; use; use = use->next)
-            share_pages(claim, span_pages(use->span), need.access);
+            share_pages(claim, span_pages(use->span), need.access, false);
     loans_reach(need.use->group->outside.image);
     loans_reach(need.use->group->outside.stack);
 }
@@ -217,6 +222,7 @@ static void make_claim(Claim *claim) {
             has_tried = true;
         }
     }
+    strips_send(claim->mirror);
     mover_finish(claim->mirror);
     for (size_t i = 0; i < need_count; i++)
         hand_over(claim, &needs[i]);

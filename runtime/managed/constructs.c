@@ -5,6 +5,7 @@
 #include "managed/groups.h"
 #include "managed/loans.h"
 #include "managed/managed.h"
+#include "managed/strips.h"
 #include "managed/twins.h"
 #include "memory/hooks.h"
 
@@ -209,6 +210,7 @@ void managed_claim(Region *region, const GangwayKernel *kernel) {
 }
 
 void managed_after_launch(void) {
+    strips_merge();
     twins_settle();
 }
 

@@ -6,6 +6,7 @@
 #include "managed/groups.h"
 #include "managed/loans.h"
 #include "managed/managed.h"
+#include "managed/strips.h"
 #include "managed/twins.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -35,7 +36,9 @@ void managed_retire(Span *span) {
     managed_lock();
     span->is_live = false;
     if (span->use) {
-        pages_discard(pages_within(0, span->start, span->end - span->start));
+        const Pages pages = span_pages(span);
+        strips_end(pages);
+        pages_discard(pages);
         use_end(span);
         for (size_t number = 1; mirror_numbered(number) && !is_exiting() && !is_failing(); number++)
             mirror_trim(mirror_numbered(number));

@@ -119,6 +119,10 @@ static Access guess_pages(const Fault *fault) {
 }
 
 static void open_pages(const Fault *fault) {
+    if (page_level(fault->page) == LEVEL_VACANT) {
+        pages_open(pages_vacant_round(fault->page, fault->zone), ACCESS_WRITE);
+        return;
+    }
     if (pages_are_fragmented()) {
         const Page first = fault->page - (fault->page - fault->zone.first) % GUESS_LIMIT;
         pages_bring_home((Pages){first, smaller_size(first + GUESS_LIMIT, fault->zone.end)},
@@ -170,7 +174,7 @@ static bool is_worth_retrying(Address address) {
 static bool mend(Address address, Fault fault) {
     fault.page = page_of(address);
     if (fault.access == ACCESS_NONE)
-        fault.access = page_level(fault.page) == LEVEL_DEVICE ? ACCESS_READ : ACCESS_WRITE;
+        fault.access = page_level(fault.page) >= LEVEL_DEVICE ? ACCESS_READ : ACCESS_WRITE;
     if (!is_closed(fault.page, fault.access))
         return is_worth_retrying(address);
     open_on_own_stack(&fault);

@@ -32,9 +32,10 @@ typedef struct {
 
 typedef struct SpanUse {
     Span *span;
-    const char *name; /* of a pointer that led to it */
-    Grant grant;      /* of a span with one block */
-    Group *group;     /* null while no block is marked */
+    const char *name;                  /* of a pointer that led to it */
+    Grant grant;                       /* of a span with one block */
+    uint64_t last_claim, quiet_claims; /* since the host last touched it; see strips.c */
+    Group *group;                      /* null while no block is marked */
     struct SpanUse *previous, *next;
     struct SpanUse *previous_use, *next_use; /* among all */
     uint64_t marks[];

@@ -3,6 +3,7 @@
 
 #include "core/failure.h"
 #include "managed/statics.h"
+#include "managed/strips.h"
 #include "memory/transfer.h"
 
 #include <stdlib.h>
@@ -91,6 +92,7 @@ static void remove_extent(Mirror *mirror, Extent **link) {
     Extent *extent = *link;
     mover_finish(mirror);
     mirror_drain(mirror);
+    strips_end(pages_of(extent));
     pages_recall(mirror, pages_of(extent));
     mirror->device->operations->unmap_range(mirror->device, address_on(mirror, extent),
                                             size_of(extent));

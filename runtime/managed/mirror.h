@@ -14,6 +14,7 @@ typedef struct {
     Address buffer;
     Address *device; /* in mapped memory */
     Address host[BATCH_PAGES];
+    unsigned char *twins[BATCH_PAGES]; /* null unless the page is to be merged */
     size_t count;
     bool is_in_flight;
 } Batch;
@@ -70,6 +71,9 @@ void mover_send(Mirror *mirror, Pages pages, Address source);
 /* Writes to the pages, whatever their guards. */
 void mover_fetch(Mirror *mirror, Pages pages);
 void mover_fetch_to(Mirror *mirror, Page page, Address destination);
+
+/* Merges the device's changes to an open page into it, and brings its twin up to date. */
+void mover_merge(Mirror *mirror, Page page, unsigned char *twin);
 
 void mover_finish(Mirror *mirror);
 

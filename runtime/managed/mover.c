@@ -4,6 +4,7 @@
 #include "device/host_copy.h"
 #include "managed/groups.h"
 #include "managed/mirror.h"
+#include "managed/twins.h"
 #include "memory/transfer.h"
 
 #include <errno.h>
@@ -60,14 +61,18 @@ static void copy_slice(void *context, size_t slice) {
     const Batch *batch = work->batch;
     const size_t end = smaller_size((slice + 1) * SLICE_PAGES, batch->count);
     for (size_t i = slice * SLICE_PAGES, length = 0; i < end; i += length) {
-        length = run_length(batch->host + i, end - i);
+        length = batch->twins[i] ? 1 : run_length(batch->host + i, end - i);
         const Address buffer = batch->buffer + i * HEAP_PAGE;
         const size_t size = length * HEAP_PAGE;
-        if (work->memory_file < 0)
+        if (work->memory_file < 0) {
             copy_past_caches(buffer, batch->host[i], size);
-        else if (pwrite(work->memory_file, pointer_to(buffer), size, (off_t)batch->host[i]) !=
-                 (ssize_t)size)
+        } else if (batch->twins[i]) {
+            merge_changes(pointer_to(batch->host[i]), pointer_to(buffer), batch->twins[i], size);
+            memcpy(batch->twins[i], pointer_to(buffer), size);
+        } else if (pwrite(work->memory_file, pointer_to(buffer), size, (off_t)batch->host[i]) !=
+                   (ssize_t)size) {
             work->error = errno ? errno : EIO;
+        }
     }
 }
 
@@ -163,7 +168,8 @@ static void begin(Mirror *mirror, bool is_sending) {
         fail(NULL, "managed memory needs /proc/self/mem: %s", strerror(errno));
 }
 
-static void add_pages(Mirror *mirror, Pages pages, Address host, bool is_sending) {
+static void add_pages(Mirror *mirror, Pages pages, Address host, bool is_sending,
+                      unsigned char *twin) {
     PageMover *mover = &mirror->mover;
     if (!mover->is_busy || mover->is_sending != is_sending)
         begin(mirror, is_sending);
@@ -171,19 +177,24 @@ static void add_pages(Mirror *mirror, Pages pages, Address host, bool is_sending
         Batch *batch = &mover->batches[mover->current];
         batch->device[batch->count] = mirror->base + page * HEAP_PAGE;
         batch->host[batch->count] = host;
+        batch->twins[batch->count] = twin;
         if (++batch->count == BATCH_PAGES)
             dispatch(mirror);
     }
 }
 
 void mover_send(Mirror *mirror, Pages pages, Address source) {
-    add_pages(mirror, pages, source, true);
+    add_pages(mirror, pages, source, true, NULL);
 }
 
 void mover_fetch(Mirror *mirror, Pages pages) {
-    add_pages(mirror, pages, page_address(pages.first), false);
+    add_pages(mirror, pages, page_address(pages.first), false, NULL);
 }
 
 void mover_fetch_to(Mirror *mirror, Page page, Address destination) {
-    add_pages(mirror, (Pages){page, page + 1}, destination, false);
+    add_pages(mirror, (Pages){page, page + 1}, destination, false, NULL);
+}
+
+void mover_merge(Mirror *mirror, Page page, unsigned char *twin) {
+    add_pages(mirror, (Pages){page, page + 1}, page_address(page), false, twin);
 }

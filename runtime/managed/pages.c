@@ -12,12 +12,13 @@
 
 /* Linux allows a process 65530 stretches by default. */
 enum { LEVEL_BITS = 2, LEVEL_MASK = 3, BORDER_LIMIT = 40000 };
+enum { HOLD_LIMIT = 0x7fff, SET_ASIDE = 0x8000 };
 
 uint64_t managed_epoch = 1;
 uint8_t *page_history;
 
 static uint8_t *states; /* the mirror's number, then the level; 0 on the host */
-static uint16_t *holds;
+static uint16_t *holds; /* a count, and SET_ASIDE */
 static size_t held_ranges;
 static ptrdiff_t borders; /* between pages of different levels */
 static Page first_static_page;
@@ -123,7 +124,7 @@ static void set_state(Pages run, uint8_t state) {
 }
 
 static void guard(Pages pages, Level level) {
-    static const int protections[] = {PROT_READ | PROT_WRITE, PROT_READ, PROT_NONE};
+    static const int protections[] = {PROT_READ | PROT_WRITE, PROT_READ, PROT_NONE, PROT_NONE};
     if (mprotect(pointer_to(page_address(pages.first)), (pages.end - pages.first) * HEAP_PAGE,
                  protections[level]) != 0)
         fail(NULL, "cannot guard managed memory: %s\n  the limit vm.max_map_count may be too low",
@@ -176,38 +177,76 @@ void pages_recall(const Mirror *mirror, Pages pages) {
 
 bool pages_are_on(const Mirror *mirror, Pages pages) {
     FOR_RUNS (run, pages)
-        if (is_on(mirror, run.first))
+        if (is_on(mirror, run.first) && page_level(run.first) != LEVEL_VACANT)
             return true;
     return false;
 }
 
+/* Only the synchronous queue is sure to come before the next user of the device's memory. */
+static bool may_stay_on_device(Page page) {
+    const Mirror *mirror = mirror_numbered(states[page] >> LEVEL_BITS);
+    if (page_level(page) != LEVEL_DEVICE || !mirror->device->is_open)
+        return false;
+    for (const Queue *queue = mirror->device->queues.synchronous.next; queue; queue = queue->next)
+        if (queue_is_busy(queue))
+            return false;
+    return true;
+}
+
 void pages_discard(Pages pages) {
+    const bool is_whole = run_from(pages.first, pages.end).end == pages.end;
+    const uint8_t state =
+        is_whole && may_stay_on_device(pages.first) ? states[pages.first] | LEVEL_VACANT : 0;
     twins_discard(pages);
-    if (skip_states(pages.first, pages.end, 0, UINT8_MAX) < pages.end)
+    if (state == 0 && (!is_whole || states[pages.first] != 0))
         guard(pages, LEVEL_HOST);
-    FOR_RUNS (run, pages) {
-        if (states[run.first]) {
-            set_state(run, 0);
-            memset(page_history + run.first, 0, run.end - run.first);
-        }
-    }
+    FOR_RUNS (run, pages)
+        set_state(run, state);
+    memset(page_history + pages.first, 0, pages.end - pages.first);
     managed_epoch++;
+}
+
+Pages pages_vacant_round(Page page, Pages bounds) {
+    Pages run = run_from(page, bounds.end);
+    while (run.first > bounds.first && states[run.first - 1] == states[page])
+        run.first--;
+    return run;
 }
 
 void pages_hold(Pages pages, Access access) {
     pages_bring_home(pages, access);
     /* A count that reaches its limit stays there. */
     for (Page page = pages.first; page < pages.end; page++)
-        if (holds[page] < UINT16_MAX)
+        if ((holds[page] & HOLD_LIMIT) < HOLD_LIMIT)
             holds[page]++;
     held_ranges++;
 }
 
 void pages_release(Pages pages) {
     for (Page page = pages.first; page < pages.end; page++)
-        if (holds[page] > 0 && holds[page] < UINT16_MAX)
+        if ((holds[page] & HOLD_LIMIT) > 0 && (holds[page] & HOLD_LIMIT) < HOLD_LIMIT)
             holds[page]--;
     held_ranges--;
+}
+
+void pages_set_aside(Page page, bool is_aside) {
+    pages_bring_home((Pages){page, page + 1}, ACCESS_WRITE);
+    holds[page] = (uint16_t)((holds[page] & HOLD_LIMIT) | (is_aside ? SET_ASIDE : 0));
+    held_ranges = is_aside ? held_ranges + 1 : held_ranges - 1;
+    managed_epoch++;
+}
+
+bool pages_were_touched(Pages pages) {
+    const uint64_t now = UINT64_MAX / UINT8_MAX * (HISTORY_READ | HISTORY_WRITTEN);
+    uint64_t touches = 0;
+    Page page = pages.first;
+    for (uint64_t word = 0; page + sizeof word <= pages.end; page += sizeof word) {
+        memcpy(&word, page_history + page, sizeof word);
+        touches |= word;
+    }
+    for (; page < pages.end; page++)
+        touches |= page_history[page];
+    return (touches & now) != 0;
 }
 
 /* ---- To a device ---- */
@@ -222,10 +261,7 @@ static Pages alike_in_holds(Page page, Page end) {
 
 /* A stay on the host ends when a kernel wants any page that it touched. */
 static void end_stay(Pages pages) {
-    uint8_t touches = 0;
-    for (Page page = pages.first; page < pages.end; page++)
-        touches |= page_history[page];
-    if (touches & (HISTORY_READ | HISTORY_WRITTEN))
+    if (pages_were_touched(pages))
         for (Page page = pages.first; page < pages.end; page++)
             page_history[page] = (uint8_t)(page_history[page] << HISTORY_BITS);
 }
@@ -234,7 +270,7 @@ static void end_stay(Pages pages) {
 static void lend(Mirror *mirror, Pages pages, Access access, void (*inspect)(Pages pages)) {
     for (Page page = pages.first; page < pages.end; page++) {
         const Pages one = {page, page + 1};
-        if (access == ACCESS_READ && is_on(mirror, page))
+        if (holds[page] & SET_ASIDE || (access == ACCESS_READ && is_on(mirror, page)))
             continue;
         pages_open(one, ACCESS_WRITE);
         if (twins_lend(mirror, page, access))
@@ -275,10 +311,10 @@ bool pages_share(Mirror *mirror, Pages pages, Access access, void (*inspect)(Pag
 static void take_from_host(const Mirror *mirror, Pages pages) {
     Pages changed = {0};
     FOR_RUNS (run, pages) {
-        if (page_level(run.first) == LEVEL_DEVICE)
-            continue;
-        changed = (Pages){changed.end ? changed.first : run.first, run.end};
-        set_state(run, state_on(mirror, LEVEL_DEVICE));
+        if (page_level(run.first) < LEVEL_DEVICE)
+            changed = (Pages){changed.end ? changed.first : run.first, run.end};
+        if (page_level(run.first) != LEVEL_DEVICE)
+            set_state(run, state_on(mirror, LEVEL_DEVICE));
     }
     if (changed.end)
         guard(changed, LEVEL_DEVICE);

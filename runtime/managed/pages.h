@@ -4,6 +4,9 @@
  *   HOST     the host           read and write   any
  *   SHARED   it and one device  read             only for reading
  *   DEVICE   one device         do nothing       none
+ *   VACANT   neither            do nothing       none
+ *
+ * A page is VACANT once it is freed on a device. A block that reuses it moves nothing either way.
  *
  * Pages are numbered by their place in a mirror: the heap's, a gap, then those of static data. */
 #ifndef GANGWAY_MANAGED_PAGES_H
@@ -18,7 +21,7 @@ typedef struct {
     Page first, end;
 } Pages;
 
-typedef enum { LEVEL_HOST, LEVEL_SHARED, LEVEL_DEVICE } Level;
+typedef enum { LEVEL_HOST, LEVEL_SHARED, LEVEL_DEVICE, LEVEL_VACANT } Level;
 
 /* Changes whenever a device loses a page, or a kernel may reach more than before. */
 extern uint64_t managed_epoch;
@@ -58,11 +61,20 @@ void pages_open(Pages pages, Access access);
 void pages_recall(const Mirror *mirror, Pages pages);
 bool pages_are_on(const Mirror *mirror, Pages pages);
 
-/* Gives them to the host with undefined contents. */
+/* Their contents become undefined. */
 void pages_discard(Pages pages);
+
+/* The VACANT pages round one, within these bounds. */
+Pages pages_vacant_round(Page page, Pages bounds);
 
 void pages_hold(Pages pages, Access access);
 void pages_release(Pages pages);
+
+/* A page that is set aside stays the host's, and the calls below leave it alone. */
+void pages_set_aside(Page page, bool is_aside);
+
+/* Whether a fault has opened any of them in their current stay on the host. */
+bool pages_were_touched(Pages pages);
 
 /* ---- To a device ---- */
 

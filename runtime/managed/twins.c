@@ -10,7 +10,7 @@ typedef struct {
     Node node; /* keyed by page */
     Mirror *mirror;
     bool is_written;
-    unsigned char original[HEAP_PAGE], now[HEAP_PAGE];
+    unsigned char original[HEAP_PAGE];
 } Twin;
 
 Exposure *exposures;
@@ -100,30 +100,41 @@ void twins_discard(Pages pages) {
 void twins_settle(void) {
     if (!twins.root)
         return;
-    for (Twin *twin = twin_from(0); twin; twin = twin_from(twin->node.key + 1))
-        if (twin->is_written)
-            mover_fetch_to(twin->mirror, twin->node.key, address_of(twin->now));
     for (Twin *twin = twin_from(0); twin; twin = twin_from(twin->node.key + 1)) {
         const Page page = twin->node.key;
-        mover_finish(twin->mirror);
-        if (!twin->is_written)
-            continue;
-        pages_open((Pages){page, page + 1}, ACCESS_WRITE);
-        merge_changes(pointer_to(page_address(page)), twin->now, twin->original, HEAP_PAGE);
+        if (twin->is_written) {
+            pages_bring_home((Pages){page, page + 1}, ACCESS_WRITE);
+            mover_merge(twin->mirror, page, twin->original);
+        }
     }
+    for (size_t number = 1; mirror_numbered(number); number++)
+        mover_finish(mirror_numbered(number));
     twins_discard((Pages){0, page_count()});
     managed_epoch++;
 }
 
+static uint64_t load_word(const unsigned char *bytes) {
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* Whether nothing is left to do for this word. Anyone may be writing its other bytes. */
+static bool merge_word(void *host, uint64_t now, uint64_t original) {
+    return now == original || __atomic_compare_exchange_n((uint64_t *)host, &original, now, false,
+                                                          __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+}
+
 void merge_changes(unsigned char *host, const unsigned char *now, const unsigned char *original,
                    size_t size) {
-    enum { STEP = 256 };
-    for (size_t start = 0; start < size; start += STEP) {
-        const size_t end = smaller_size(start + STEP, size);
-        if (memcmp(now + start, original + start, end - start) == 0)
+    for (size_t i = 0; i < size;) {
+        if (address_of(host + i) % sizeof(uint64_t) == 0 && i + sizeof(uint64_t) <= size &&
+            merge_word(host + i, load_word(now + i), load_word(original + i))) {
+            i += sizeof(uint64_t);
             continue;
-        for (size_t i = start; i < end; i++)
-            if (now[i] != original[i])
-                host[i] = now[i];
+        }
+        if (now[i] != original[i])
+            host[i] = now[i];
+        i++;
     }
 }

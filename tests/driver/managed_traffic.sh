@@ -1,0 +1,83 @@
+#!/usr/bin/env bash
+# What managed memory moves, and what pinned memory locks.
+# shellcheck source=tests/support/shell.sh
+. "$TESTS/support/shell.sh"
+
+cat >steps.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+enum { ROWS = 256, WIDTH = 8200 };
+static double fixed[ROWS][WIDTH];
+static void add(double (*a)[WIDTH]) {
+#pragma acc parallel loop collapse(2)
+    for (int i = 0; i < ROWS; i++)
+        for (int j = 0; j < WIDTH; j += 100)
+            a[i][j] += 1;
+}
+static void phase(const char *name, double (*a)[WIDTH], int rows, int columns) {
+    for (int step = 0; step < 5; step++) {
+        fprintf(stderr, "phase %s\n", step == 4 ? name : "other");
+        for (int i = 0; i < rows; i++)
+            for (int j = 0; j < columns; j++)
+                a[i][j] += 1;
+        add(a);
+    }
+    fputs("phase other\n", stderr);
+}
+int main(void) {
+    double(*a)[WIDTH] = calloc(1, sizeof fixed);
+    phase("quiet", a, 0, 0);
+    phase("static", fixed, 1, 1);
+    phase("row", a, 1, WIDTH);
+    phase("column", a, ROWS, 1);
+    for (int step = 0; step < 3; step++) {
+        fprintf(stderr, "phase %s\n", step ? "temporary" : "other");
+        double(*work)[WIDTH] = malloc(sizeof fixed);
+        add(work);
+        free(work);
+    }
+    fputs("phase other\n", stderr);
+    double(*zeros)[WIDTH] = calloc(1, sizeof fixed);
+    add(zeros);
+    printf("%g\n", a[0][0] + zeros[100][0]);
+}
+END
+gwc -acc=emulate -gpu=managed -O1 steps.c -o steps
+prints 26 sh -c 'NV_ACC_NOTIFY=2 ./steps 2>trace'
+
+# moves PHASE LEAST MOST: its last step moves between these many pages, both ways together.
+moves() {
+    local pages
+    pages=$(awk -v name="$1" '$1 == "phase" { counts = $2 == name }
+        counts && /bytes=/ { sum += substr($NF, 7) } END { print sum / 4096 }' trace)
+    ((pages >= $2 && pages <= $3)) || fail "the phase '$1' moves $pages pages"
+}
+moves quiet 0 0
+moves temporary 0 0
+moves static 2 2
+moves row 34 60
+moves column 512 530
+
+cat >pinned.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+int main(void) {
+    char *idle = malloc(1 << 20);
+    for (int round = 0; round < 2; round++) {
+        int *a = calloc(1 << 18, sizeof *a);
+        for (int step = 0; step < 3; step++) {
+#pragma acc parallel loop copy(a[0:1 << 18])
+            for (int i = 0; i < 1 << 18; i++)
+                a[i]++;
+        }
+        printf("%d", a[5]);
+        free(a);
+    }
+    free(idle);
+}
+END
+acc -c pinned.c
+acc -gpu=pinned pinned.o -o pinned
+prints_everywhere 33 ./pinned
+prints 33 sh -c 'ACC_DEVICE_TYPE=emulate NV_ACC_NOTIFY=16 ./pinned 2>trace'
+prints 2 grep -c '^pin CUDA data .* variable=a ' trace
