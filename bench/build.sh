@@ -79,6 +79,15 @@ copy_libraries() {
     esac
 }
 
+# Laplace with and without a data region: build_hoisting VERSION COMPILER SOURCE
+build_hoisting() {
+    local command=("$build/bin/$2" -acc -O3 "-march=$march" ${gpu_cc:+"-gpu=cc$gpu_cc"}
+        "$bench/hoisting/$3" "$objects/clock.o" -lm)
+    gcc -O2 -c "$bench/hoisting/clock.c" -o "$objects/clock.o"
+    "${command[@]}" -o "$folder/bin/$1-hoisted"
+    "${command[@]}" -DDATA_REGION -o "$folder/bin/$1-by-hand"
+}
+
 build_version() {
     local version=$1 problem reason
     rm -f "$folder/bin/$version"-*
@@ -92,6 +101,8 @@ build_version() {
         "compile_$version" "$problem" -I "$bench/problems" "$objects/$problem.o" \
             "$objects/harness.o" -lgomp -lm -o "$folder/bin/$version-$problem"
     done
+    [[ $version != gangway ]] || build_hoisting gangway gwc laplace.c
+    [[ $version != fortran ]] || build_hoisting fortran gwfortran laplace.F90
     copy_libraries "$version"
 }
 

@@ -13,6 +13,7 @@ declare -A target_size=([gpu]=full [cpu]=small)
 
 targets=() versions=() kernels=()
 repetitions=3
+wants_hoisting=false
 status=0
 
 usage() {
@@ -20,7 +21,7 @@ usage() {
 usage: $0 [TARGET]... [VERSION]... [KERNEL]... [SIZE] [--repetitions=N]
   TARGET   gpu cpu (default: cpu, and gpu if there is one)
   VERSION  gangway fortran cuda gcc openmp (default: all that were built)
-  KERNEL   ${all_kernels[*]} (default: all)
+  KERNEL   ${all_kernels[*]} hoisting (default: all)
   SIZE     small full (default: full on the GPU, small on the CPU)
 EOF
     exit 1
@@ -37,6 +38,7 @@ parse_arguments() {
         gpu | cpu) targets+=("$word") ;;
         gangway | fortran | cuda | gcc | openmp) versions+=("$word") ;;
         small | full) target_size=([gpu]=$word [cpu]=$word) ;;
+        hoisting) wants_hoisting=true ;;
         --repetitions=*) repetitions=${word#*=} ;;
         *)
             is_among "$word" "${all_kernels[@]}" || usage
@@ -140,8 +142,28 @@ measure_target() {
     done | print_table "${columns[@]}" || status=1
 }
 
+# Laplace with no data region, against the same with one. Each prints its time last.
+measure_hoisting() {
+    local version hoisted by_hand
+    printf '\n%-15s %11s %15s %15s\n' hoisting "hoisted, s" "data region, s" ratio
+    for version in gangway fortran; do
+        [[ -x $folder/bin/$version-hoisted ]] || continue
+        if hoisted=$(ACC_DEVICE_TYPE=nvidia "$folder/bin/$version-hoisted" | tail -n 1) &&
+            by_hand=$(ACC_DEVICE_TYPE=nvidia "$folder/bin/$version-by-hand" | tail -n 1); then
+            awk -v name="$version" -v top="$hoisted" -v bottom="$by_hand" \
+                'BEGIN { printf "%-15s %11.4f %15.4f %15.2f\n", name, top, bottom, top / bottom }'
+        else
+            echo "bench: the $version version of hoisting failed" >&2
+            status=1
+        fi
+    done
+}
+
 parse_arguments "$@"
-[[ ${#kernels[@]} -gt 0 ]] || kernels=("${all_kernels[@]}")
+if [[ ${#kernels[@]} -eq 0 ]] && ! $wants_hoisting; then
+    kernels=("${all_kernels[@]}")
+    wants_hoisting=true
+fi
 if [[ ${#targets[@]} -eq 0 ]]; then
     if nvidia-smi -L >/dev/null 2>&1; then
         targets=(gpu cpu)
@@ -151,6 +173,7 @@ if [[ ${#targets[@]} -eq 0 ]]; then
     fi
 fi
 for target in "${targets[@]}"; do
-    measure_target "$target"
+    [[ ${#kernels[@]} -eq 0 ]] || measure_target "$target"
+    if [[ $target == gpu ]] && $wants_hoisting; then measure_hoisting; fi
 done
 exit "$status"

@@ -7,6 +7,7 @@
 #include "core/selection.h"
 #include "core/settings.h"
 #include "managed/managed.h"
+#include "memory/hoist.h"
 #include "memory/hooks.h"
 #include "profile/event.h"
 
@@ -152,6 +153,7 @@ static void catch_up_on_host(const GangwaySource *source, int64_t async) {
     if (async != GANGWAY_ASYNC_SYNC && device && !device->shares_memory)
         await_one(source, device, async);
     gangway_settle();
+    hoist_leave_device();
 }
 
 void gangway_begin(GangwayRegion *region, const GangwaySource *source, GangwayConstruct construct,

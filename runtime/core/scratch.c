@@ -4,6 +4,7 @@
 
 #include "core/failure.h"
 #include "managed/managed.h"
+#include "memory/hoist.h"
 #include "memory/hooks.h"
 
 #include <inttypes.h>
@@ -131,6 +132,8 @@ static void *take_scratch(GangwayRegion *region, const char *name, const void *h
     const Address address = take_device_block(state, name, (size_t)size);
     if (host && is_managed())
         managed_note_copy(address_of(host), (size_t)size, GANGWAY_LEADS_ON);
+    if (host)
+        hoist_host_reads(address_of(host), (size_t)size);
     if (size > 0 && host)
         upload_snapshot(state->queue, address, host, (size_t)size, name);
     else if (size > 0 && device->operations->poison)
@@ -213,6 +216,7 @@ void *gangway_result(GangwayRegion *region, void *destination, size_t size) {
     state->has_results = true;
     state->touches_host = true;
     device_lock(state->device, region->source);
+    hoist_host_writes(address_of(destination), size);
     void *result = queue_result(state->queue, state, address_of(destination), size);
     device_unlock(state->device);
     return result;

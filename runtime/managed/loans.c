@@ -5,6 +5,7 @@
 #include "managed/groups.h"
 #include "managed/managed.h"
 #include "managed/twins.h"
+#include "memory/hoist.h"
 #include "memory/hooks.h"
 #include "memory/transfer.h"
 
@@ -112,6 +113,7 @@ static Loan *make_loan(Region *region, const char *name, Range range, bool is_co
     Block *block = pool_allocate(&device->memory, offset + size_of(range), region->queue, name);
     Loan *loan = add_loan(is_constant ? &windows_of(mirror_of(device))->constants : &own_loans,
                           (Loan){.range = range, block->address + offset, block, .name = name});
+    hoist_host_writes(range.start, size_of(range));
     queues_await_host(device, range.start, size_of(range), NULL);
     const void *bytes = pointer_to(range.start);
     if (!is_constant)

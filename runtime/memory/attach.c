@@ -2,6 +2,7 @@
 #include "memory/attach.h"
 
 #include "core/failure.h"
+#include "memory/hoist.h"
 #include "memory/hooks.h"
 
 #include <stdlib.h>
@@ -49,6 +50,8 @@ bool attach_pointer(PointerWriter *writer, Address pointer, Address value, Mappi
     Mapping *parent = present_holding(&writer->queue->device->table, pointer, sizeof(Address));
     if (!parent)
         return false;
+    if (parent->is_kept) /* so that no device address can come home with it */
+        hoist_host_reads(parent->host, parent->size);
     target->is_target = true;
     target->is_reachable = true;
     const Address device_value = mapping_to_device(target, value);
@@ -71,8 +74,9 @@ bool attach_pointer(PointerWriter *writer, Address pointer, Address value, Mappi
 
 void detach_pointer(PointerWriter *writer, Address pointer, bool finalizes) {
     Mapping *parent = present_holding(&writer->queue->device->table, pointer, sizeof(Address));
-    /* A parent that is leaving keeps its attachments, which shield the host's pointers. */
-    if (!parent || parent->is_leaving)
+    /* A parent that is leaving keeps its attachments, which shield the host's pointers,
+     * unless its memory is kept. */
+    if (!parent || (parent->is_leaving && !parent->is_kept))
         return;
     Attachment *attachment = attachment_at(parent, pointer);
     if (!attachment || (--attachment->count > 0 && !finalizes))

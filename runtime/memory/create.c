@@ -2,6 +2,7 @@
  * a base, and rows of one item that touch, keep their own counts but lie in one block at their
  * host distances, so that one device pointer reaches them all. */
 #include "core/failure.h"
+#include "memory/hoist.h"
 #include "memory/lifetime.h"
 #include "memory/unsure.h"
 
@@ -97,11 +98,45 @@ static size_t add_mapping(Region *region, const Placement *placements, size_t co
     return taken;
 }
 
+/* Puts the placements of one block into kept memory, if they all may stay on the device. */
+static bool borrow_block(Region *region, const Placement *placements, size_t count, Address end) {
+    for (size_t i = 0; i < count; i++)
+        if (!hoist_may_keep(region, placements[i].piece))
+            return false;
+    Kept *kept = hoist_borrow(region, (Run){placements[0].piece->start, end});
+    if (!kept)
+        return false;
+    for (size_t done = 0; done < count;)
+        done +=
+            add_mapping(region, placements + done, count - done, kept->block, kept->displacement);
+    Run pending = {0};
+    for (size_t i = 0; i < count; i++) {
+        Piece *piece = placements[i].piece;
+        const Run range = {piece->start, piece->end};
+        hoist_lend(kept, piece);
+        if (has_flag(piece->item, GANGWAY_DATA_UNSURE)) {
+            kept_upload_unsure(kept, region, piece);
+        } else if (traits_of(piece->item)->copies_in && range.start <= pending.end) {
+            pending = run_hull(pending, range);
+        } else if (traits_of(piece->item)->copies_in) {
+            kept_upload(kept, region, pending);
+            pending = range;
+        }
+    }
+    kept_upload(kept, region, pending);
+    return true;
+}
+
 static size_t add_block(Region *region, const Placement *placements, size_t count) {
     Device *device = region->device;
     const Piece *first = placements[0].piece;
     Address end = 0;
     count = count_in_block(placements, count, &end);
+    if (borrow_block(region, placements, count, end))
+        return count;
+    for (size_t i = 0; i < count; i++)
+        hoist_host_writes(placements[i].piece->start,
+                          placements[i].piece->end - placements[i].piece->start);
     const size_t offset = offset_in_block(placements, count);
     Block *block = pool_allocate(&device->memory, offset + (end - first->start), region->queue,
                                  item_name(first->item));
@@ -128,6 +163,8 @@ static void fill(Region *region, const Placement *placements, size_t count) {
     Mover mover = {.region = region};
     for (size_t i = 0; i < count; i++) {
         const Piece *piece = placements[i].piece;
+        if (piece->kept)
+            continue;
         if (has_flag(piece->item, GANGWAY_DATA_UNSURE))
             unsure_copy_in(&mover, piece);
         else if (traits_of(piece->item)->copies_in || piece->holds_rows)

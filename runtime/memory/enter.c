@@ -3,6 +3,7 @@
 #include "core/failure.h"
 #include "managed/managed.h"
 #include "memory/attach.h"
+#include "memory/hoist.h"
 #include "memory/lifetime.h"
 #include "memory/unsure.h"
 
@@ -124,6 +125,8 @@ static bool count_pieces(Region *region) {
             continue;
         ++*(structured ? &mapping->structured : &mapping->dynamic);
         mapping->last_user = region->queue;
+        if (!mapping->is_kept && !piece->is_new) /* another thread may have made it */
+            hoist_host_writes(mapping->host, mapping->size);
         if (!piece->is_row) {
             piece->item->device_base = pointer_to(mapping_to_device(mapping, piece->base));
             has_rivals |= present_choose_base(table, mapping, piece->base, structured);
@@ -140,6 +143,7 @@ static void attach_clause(PointerWriter *writer, Region *region, GangwayData *it
     if (!item->pointer)
         return;
     Address value = 0;
+    hoist_host_reads(address_of(item->pointer), sizeof value);
     memcpy(&value, (const void *)item->pointer, sizeof value);
     Mapping *target = value ? present_through(&region->device->table, value) : NULL;
     if (target &&
@@ -185,7 +189,8 @@ static void save_states(Region *region) {
         count = 1;
         while (first + count < table->piece_count && piece[count].is_row)
             count++;
-        if (count == 1 && !(piece->is_new && has_flag(piece->item, GANGWAY_DATA_UNSURE))) {
+        if (count == 1 && !piece->kept &&
+            !(piece->is_new && has_flag(piece->item, GANGWAY_DATA_UNSURE))) {
             piece->item->state =
                 pointer_to(address_of(piece->mapping) | (piece->is_attached ? STATE_ATTACHED : 0));
             continue;

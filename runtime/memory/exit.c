@@ -1,6 +1,7 @@
 /* The exit from a construct, and `exit data`. All the counts fall before anything is copied, so
  * the order of the clauses does not matter. */
 #include "memory/attach.h"
+#include "memory/hoist.h"
 #include "memory/lifetime.h"
 #include "memory/unsure.h"
 
@@ -90,7 +91,7 @@ static void copy_out(Region *region) {
     for (size_t i = 0; i < table->piece_count; i++) {
         const Piece *piece = &table->pieces[i];
         const GangwayData *item = piece->item;
-        if (!piece->mapping || piece->holds_rows || !traits_of(item)->copies_out ||
+        if (!piece->mapping || piece->kept || piece->holds_rows || !traits_of(item)->copies_out ||
             !(piece->mapping->is_leaving || has_flag(item, GANGWAY_DATA_ALWAYS_OUT)))
             continue;
         if (piece->mapping->is_leaving)
@@ -132,6 +133,7 @@ void data_exit(Region *region, GangwayData *items, size_t count) {
         if (table->pieces[i].mapping)
             lower_count(region, &table->pieces[i]);
     detach_pointers(region, items, count);
+    hoist_take_back(region, items, count);
     copy_out(region);
     delete_leaving(region);
 }

@@ -14,7 +14,7 @@ enum {
 };
 
 /* The pieces of an indirect item, since the host's row pointers may change meanwhile, or of an
- * unsure one, which may have been cut. */
+ * unsure one, which may have been cut, or of one in kept memory. */
 typedef struct {
     size_t count;
     Piece pieces[];

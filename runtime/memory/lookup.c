@@ -1,5 +1,6 @@
 /* What generated host code asks about present data: its device addresses, and its values. */
 #include "managed/managed.h"
+#include "memory/hoist.h"
 #include "memory/hooks.h"
 #include "memory/transfer.h"
 
@@ -12,6 +13,7 @@ void data_note_launch(Device *device, uint32_t kernel_flags) {
     table->launches++;
     if (kernel_flags & GANGWAY_KERNEL_WRITES_ANYWHERE)
         table->wild_launch = table->launches;
+    hoist_before_writes(device);
 }
 
 static void note_use(Region *region, Mapping *mapping, uint32_t use) {
@@ -139,17 +141,11 @@ int64_t gangway_bytes_after(GangwayRegion *region, const void *device) {
 
 /* ---- Values ---- */
 
-/* The number of the last launch that may have written the mapping. */
-static uint64_t last_write(const PresentTable *table, const Mapping *mapping) {
-    return mapping->is_reachable && table->wild_launch > mapping->written_at ? table->wild_launch
-                                                                             : mapping->written_at;
-}
-
 /* Whether no work that has been queued can still change the mapping. */
 static bool is_settled(Device *device, const Mapping *mapping) {
     if (mapping->is_exposed || (mapping->last_writer && queue_is_busy(mapping->last_writer)))
         return false;
-    if (last_write(&device->table, mapping) == 0)
+    if (present_last_write(&device->table, mapping) == 0)
         return true;
     for (const Queue *queue = &device->queues.synchronous; queue; queue = queue->next)
         if (queue_is_busy(queue))
@@ -162,7 +158,7 @@ static const unsigned char *read_line(Queue *queue, const Mapping *mapping, Addr
     PresentTable *table = &queue->device->table;
     PeekedLine *line = &table->lines[start / sizeof(void *) % PEEK_LINE_COUNT];
     if (line->host == start && line->stamp == mapping->stamp && !mapping->is_exposed &&
-        line->launches >= last_write(table, mapping))
+        line->launches >= present_last_write(table, mapping))
         return line->bytes;
     download_now(queue, line->bytes, mapping_to_device(mapping, start),
                  smaller_size(PEEK_LINE_SIZE, mapping_end(mapping) - start), mapping->name);
@@ -204,7 +200,7 @@ static void peek_mapping(Queue *queue, const Mapping *mapping, void *value, Addr
     const PresentTable *table = &queue->device->table;
     const Attachment *attachment = first_attachment(mapping, host, host + size);
     if (attachment && attachment->node.key == host && size == sizeof(Address) &&
-        last_write(table, mapping) == 0) {
+        present_last_write(table, mapping) == 0) {
         memcpy(value, &attachment->host_value, size);
         return;
     }
@@ -217,11 +213,12 @@ static void peek(Region *region, void *value, Address address, size_t size, bool
     const PresentTable *table = &device->table;
     address = is_managed() ? managed_host_address(address) : address;
     const Mapping *mapping = present_holding(table, address, size);
-    if (mapping && (!is_bound || last_write(table, mapping) > mapping->agreed_at)) {
+    if (mapping && (!is_bound || present_last_write(table, mapping) > mapping->agreed_at)) {
         peek_mapping(region->queue, mapping, value, address, size);
     } else if (mapping || (is_managed() && is_heap_address(address)) ||
                !is_device_address(device, address)) {
         queues_await_host(device, address, size, NULL);
+        hoist_host_reads(address, size);
         memcpy(value, pointer_to(address), size);
     } else {
         download_now(region->queue, value, address, size, NULL);
@@ -257,6 +254,7 @@ static void poke_mapping(Queue *queue, Mapping *mapping, Address host, const voi
     }
     present_note_change(table, mapping, queue);
     present_note_write(table, mapping, queue);
+    hoist_before_writes(queue->device);
     upload_snapshot(queue, mapping_to_device(mapping, host), value, size, mapping->name);
 }
 
@@ -272,6 +270,7 @@ void gangway_poke(GangwayRegion *region, void *host, const void *value, size_t s
         poke_mapping(region_of(region)->queue, mapping, address_of(host), value, size);
     } else {
         queues_await_host(device, address_of(host), size, NULL);
+        hoist_host_writes(address_of(host), size);
         memmove(host, value, size);
     }
     device_unlock(device);

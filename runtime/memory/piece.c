@@ -3,6 +3,7 @@
 
 #include "core/failure.h"
 #include "managed/managed.h"
+#include "memory/hoist.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -69,6 +70,7 @@ static void measure(Device *device, Piece *piece) {
 
 static Address load_pointer(Address address) {
     Address value = 0;
+    hoist_host_reads(address, sizeof value);
     memcpy(&value, pointer_to(address), sizeof value);
     return value;
 }
@@ -147,6 +149,14 @@ uint64_t item_digest(const GangwayData *item) {
     if (is_empty(item))
         return digest;
     return mix_rows(digest, address_of(item->base), item->ranges, item->rank);
+}
+
+uint64_t piece_digest(const Piece *piece) {
+    uint64_t digest = mix(mix(1, piece->start), piece->element_size);
+    for (int64_t i = 0; i < piece->rank; i++)
+        digest =
+            mix(mix(digest, (uint64_t)piece->ranges[i].length), (uint64_t)piece->ranges[i].stride);
+    return digest;
 }
 
 bool piece_locate(const PresentTable *table, Piece *piece) {

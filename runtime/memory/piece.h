@@ -18,8 +18,9 @@ typedef struct Piece {
     bool is_row;
     bool holds_rows; /* its elements are pointers to other pieces */
 
-    Mapping *mapping; /* null while it is absent */
-    bool is_new;      /* this directive makes its mapping */
+    Mapping *mapping;  /* null while it is absent */
+    struct Kept *kept; /* that lends the new mapping its memory, or null */
+    bool is_new;       /* this directive makes its mapping */
     bool is_attached;
 } Piece;
 
@@ -57,6 +58,9 @@ bool item_has_rows(const GangwayData *item);
 
 /* A hash of an indirect item's bounds and of all the row pointers that it passes through. */
 uint64_t item_digest(const GangwayData *item);
+
+/* A hash of a piece's place and shape. */
+uint64_t piece_digest(const Piece *piece);
 
 /* Finds the mapping that holds the piece, or the first of several that span it in one block. A
  * piece with no size takes that of its mapping. */

@@ -6,6 +6,7 @@
 #include "core/failure.h"
 #include "core/settings.h"
 #include "managed/managed.h"
+#include "memory/hoist.h"
 
 #include <stdlib.h>
 
@@ -103,6 +104,8 @@ Block *pool_try_allocate(Pool *pool, size_t size, Queue *queue) {
         block = make_block(pool, capacity);
     while (!block && is_managed() && pool->kind == MEMORY_DEVICE && managed_make_room(pool->device))
         block = make_block(pool, capacity);
+    if (!block && pool->kind == MEMORY_DEVICE && hoist_make_room(pool->device))
+        return pool_try_allocate(pool, size, queue);
     if (!block)
         return NULL;
     block->size = size;

@@ -39,6 +39,7 @@ struct Mapping {
     bool is_target;            /* of an attachment, now or earlier */
     bool is_reachable;         /* by a kernel that is not told of it */
     bool is_exposed;           /* other libraries may write it at any time */
+    bool is_kept;              /* its memory outlives it: see kept.h */
     bool is_leaving;
 
     /* Launches are numbered from 1. The two copies were last equal after launch `agreed_at`. */
@@ -134,6 +135,12 @@ static inline void present_note_write(PresentTable *table, Mapping *mapping, Que
     mapping->written_at = table->launches + 1;
     mapping->is_reachable = true;
     mapping->last_writer = queue;
+}
+
+/* The number of the last launch that may have written the mapping. */
+static inline uint64_t present_last_write(const PresentTable *table, const Mapping *mapping) {
+    return mapping->is_reachable && table->wild_launch > mapping->written_at ? table->wild_launch
+                                                                             : mapping->written_at;
 }
 
 /* The program has the device address, and may give it to other libraries. */

@@ -266,3 +266,27 @@ void mover_add(Mover *mover, const Piece *piece, Direction direction) {
     const Layout layout = layout_of(piece);
     add_axes(mover, piece, &layout, layout.axis_count, piece->start, direction);
 }
+
+static void visit_axes(const Layout *layout, size_t axis_count, Address start, RunVisitor *visit,
+                       void *context) {
+    if (axis_count == 0) {
+        visit(start, start + layout->width, context);
+        return;
+    }
+    for (size_t i = 0; i < layout->axes[axis_count - 1].count; i++)
+        visit_axes(layout, axis_count - 1, start + i * layout->axes[axis_count - 1].pitch, visit,
+                   context);
+}
+
+void piece_visit_runs(const Piece *piece, RunVisitor *visit, void *context) {
+    const Layout layout = layout_of(piece);
+    visit_axes(&layout, layout.axis_count, piece->start, visit, context);
+}
+
+size_t piece_run_count(const Piece *piece) {
+    const Layout layout = layout_of(piece);
+    size_t count = 1;
+    for (size_t i = 0; i < layout.axis_count; i++)
+        count *= layout.axes[i].count;
+    return count;
+}

@@ -27,6 +27,11 @@ void mover_add_range(Mover *mover, Mapping *mapping, Address host, size_t size, 
                      const char *name);
 void mover_flush(Mover *mover);
 
+/* The contiguous stretches of a piece's own bytes. */
+typedef void RunVisitor(Address start, Address end, void *context);
+void piece_visit_runs(const Piece *piece, RunVisitor *visit, void *context);
+size_t piece_run_count(const Piece *piece);
+
 /* Copies plain bytes in the region's queue. */
 void transfer_bytes(Region *region, const Transfer *transfer, Direction direction,
                     const char *name);

@@ -31,18 +31,17 @@ void unsure_locate(const PresentTable *table, Piece *piece) {
         piece->end = above->host;
 }
 
-static Address next_page(Address address) {
+Address unsure_next_page(Address address) {
     return round_up(address + 1, (size_t)sysconf(_SC_PAGESIZE));
 }
 
-/* The first address in the range that cannot be read, or its end. The kernel reads one byte of
- * each page on our behalf, and stops at a fault. */
-static Address readable_until(Device *device, Address start, Address end) {
+/* The kernel reads one byte of each page on our behalf, and stops at a fault. */
+Address unsure_readable_until(Device *device, Address start, Address end) {
     while (start < end) {
         struct iovec probes[PROBE_BATCH];
         char bytes[PROBE_BATCH];
         size_t count = 0;
-        for (; count < PROBE_BATCH && start < end; start = next_page(start))
+        for (; count < PROBE_BATCH && start < end; start = unsure_next_page(start))
             probes[count++] = (struct iovec){pointer_to(start), 1};
         const ssize_t done =
             process_vm_readv(getpid(), &(struct iovec){bytes, count}, 1, probes, count, 0);
@@ -65,12 +64,12 @@ void unsure_copy_in(Mover *mover, const Piece *piece) {
     if (is_managed())
         managed_open(piece->start, piece->end - piece->start, ACCESS_READ);
     for (Address start = piece->start; start < piece->end;) {
-        const Address end = readable_until(queue->device, start, piece->end);
+        const Address end = unsure_readable_until(queue->device, start, piece->end);
         if (keeps_original)
             memcpy(mapping->original + (start - mapping->host), pointer_to(start), end - start);
         else if (start < end)
             mover_add_range(mover, mapping, start, end - start, TO_DEVICE, name);
-        start = next_page(end);
+        start = unsure_next_page(end);
     }
     if (!keeps_original)
         return;
@@ -87,7 +86,7 @@ static uint64_t load_word(const unsigned char *bytes) {
 }
 
 /* A word that changed, and that the host still has as it was, is stored whole. */
-static void store_changes(unsigned char *host, const unsigned char *now,
+void unsure_store_changes(unsigned char *host, const unsigned char *now,
                           const unsigned char *original, size_t size) {
     for (size_t done = 0; done < size;) {
         const size_t step =
@@ -118,6 +117,6 @@ void unsure_copy_out(Queue *queue, const Piece *piece) {
                         load_word(mapping->original + (pointer - mapping->host)));
     }
     queues_await_host(queue->device, start, size, NULL);
-    store_changes(pointer_to(start), now, mapping->original + (start - mapping->host), size);
+    unsure_store_changes(pointer_to(start), now, mapping->original + (start - mapping->host), size);
     free(now);
 }

@@ -15,4 +15,12 @@ void unsure_copy_in(Mover *mover, const Piece *piece);
 /* Copies out the bytes that differ from the mapping's original. Waits for the queue. */
 void unsure_copy_out(Queue *queue, const Piece *piece);
 
+/* The first address in the range that cannot be read, or its end; and the page after an address. */
+Address unsure_readable_until(Device *device, Address start, Address end);
+Address unsure_next_page(Address address);
+
+/* Stores to the host those bytes of `now` that differ from `original`. */
+void unsure_store_changes(unsigned char *host, const unsigned char *now,
+                          const unsigned char *original, size_t size);
+
 #endif

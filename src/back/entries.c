@@ -26,13 +26,10 @@ static const char *item_flags(const IrDataItem *item) {
         bool holds;
         const char *name;
     } flags[] = {
-        {item->zeroes, "ZEROES"},
-        {item->always_in, "ALWAYS_IN"},
-        {item->always_out, "ALWAYS_OUT"},
-        {item->captures, "CAPTURES"},
-        {item->is_implicit, "IMPLICIT"},
-        {item->is_unsure, "UNSURE"},
-        {item->is_implicit && !item->is_target, "WHOLE_OBJECT"},
+        {item->zeroes, "ZEROES"},          {item->always_in, "ALWAYS_IN"},
+        {item->always_out, "ALWAYS_OUT"},  {item->captures, "CAPTURES"},
+        {item->is_implicit, "IMPLICIT"},   {item->is_unsure, "UNSURE"},
+        {item->is_unwritten, "UNWRITTEN"}, {item->is_implicit && !item->is_target, "WHOLE_OBJECT"},
     };
     const char *text = "0";
     for (size_t index = 0; index < COUNT_OF(flags); index++) {
@@ -91,7 +88,8 @@ static void put_action(Printer *printer, const char *call) {
 static void put_begin(Printer *printer, const char *kind, bool waits) {
     const IrConstruct *construct = printer->construct;
     put_line(printer, "GangwayRegion region[1];");
-    put_line(printer, "uint32_t flags = 0%s%s%s;",
+    put_line(printer, "uint32_t flags = 0%s%s%s%s;",
+             construct->keeps_data ? " | GANGWAY_REGION_KEEPS" : "",
              construct->skips_wait ? " | GANGWAY_REGION_SKIPS_WAIT" : "",
              construct->finalizes ? " | GANGWAY_REGION_FINALIZES" : "",
              construct->if_present ? " | GANGWAY_REGION_IF_PRESENT" : "");
@@ -117,7 +115,21 @@ static void put_begin(Printer *printer, const char *kind, bool waits) {
     }
 }
 
+static void put_announcements(Printer *printer, const IrConstruct *construct) {
+    for (size_t index = 0; construct->announces_inputs && index < construct->inputs.count;
+         index++) {
+        const IrInput *input = &construct->inputs.items[index];
+        const IrType *type = input->variable->type;
+        if ((input->handover == IR_HAND_ADDRESS || input->handover == IR_HAND_COPY) &&
+            !ir_type_is_aggregate(type)) {
+            put_line(printer, "gangway_hoist(GANGWAY_HOIST_READS, inputs[%zu], %ld);", index,
+                     (long)type->size);
+        }
+    }
+}
+
 static void put_compute(Printer *printer, const IrConstruct *construct) {
+    put_announcements(printer, construct);
     put_begin(printer, "COMPUTE", true);
     FOR_EACH (variable, construct->owned) {
         put_line(printer, "%s;", declaration(printer, *variable));

@@ -27,6 +27,8 @@ static const Setting acc_settings[] = {
     {"emulate", TARGETS, IR_TARGET_EMULATED},
     {"autopar", SETS, FLAG(passes.autopar)},
     {"noautopar", CLEARS, FLAG(passes.autopar)},
+    {"hoist", CLEARS, FLAG(passes.never_hoists)},
+    {"nohoist", SETS, FLAG(passes.never_hoists)},
     {"strict", SETS, FLAG(passes.strict)},
     {"legacy", CLEARS, FLAG(passes.strict)},
     {"sync", SETS, FLAG(passes.ignores_async)},

@@ -82,7 +82,8 @@ typedef struct {
 
     /* Set by the passes. */
     bool is_implicit;
-    bool is_unsure; /* a bounding box that a guarded access may have stretched past the object */
+    bool is_unwritten; /* rows that the construct only reads, though it may write other rows */
+    bool is_unsure;    /* a bounding box that a guarded access may have stretched past the object */
     const char *unknown_extent; /* why no section could be inferred; the data must be present */
     IrVariable *variable;       /* the captured variable whose footprint this is */
 } IrDataItem;
@@ -152,6 +153,8 @@ typedef struct IrConstruct {
     const IrExpression *guard;
     uint16_t pointer_flags; /* a set of IrKernelFlag, for all its kernels */
     bool skips_wait;        /* the outline has a wait wherever the host could tell */
+    bool keeps_data;        /* its data may stay on the device: see passes/hoist.c */
+    bool announces_inputs;  /* a scalar that it reads on the host may lie in such data */
 } IrConstruct;
 
 typedef enum {
@@ -162,6 +165,41 @@ typedef enum {
     IR_OUTLINE_JUMP,      /* break and continue */
     IR_OUTLINE_CONSTRUCT, /* a data construct has its body as a child */
 } IrOutlineKind;
+
+/* Some host memory, in the host's language. A null span stands for all memory. */
+typedef struct {
+    StringList guards; /* conditions and loops round it, the outermost first */
+    const char *address, *size;
+} IrHostSpan;
+
+/* The values of GangwayHoistAction. */
+typedef enum {
+    IR_HOIST_KEEP,
+    IR_HOIST_END,
+    IR_HOIST_HOME,
+    IR_HOIST_READS,
+    IR_HOIST_WRITES,
+    IR_HOIST_PASSES,
+} IrHoistAction;
+enum { IR_HOIST_PINS = 8 };
+
+/* An access that may reach an array or a record, or the end of one's life, which is a write. */
+typedef struct {
+    IrHoistAction action;    /* one of the last three */
+    const IrHostSpan *exact; /* can be worked out just before the statement */
+    const IrHostSpan *whole; /* the variable, wherever it is in scope */
+    size_t declared_at;      /* of that variable, as IrOutline.order; 0 before all statements */
+    bool is_automatic;       /* it ends with its scope; or the caller announces the access */
+} IrHostAccess;
+
+/* A call of gangway_hoist. */
+typedef struct {
+    int64_t action;
+    const IrHostSpan *span;
+} IrHoistCall;
+
+typedef LIST(IrHoistCall) IrHoistCallList;
+typedef struct IrProcedure IrProcedure;
 
 /* A host statement, as far as the passes care. */
 typedef struct IrOutline {
@@ -174,20 +212,31 @@ typedef struct IrOutline {
      * not fully understood: it may read and write everything, and see the device. */
     bool touches_everything;
     bool touches_memory; /* goes through a pointer */
-    LIST(IrHostObject *) reads, writes;
+
+    /* The same in more detail, for hoisting. */
+    const char *obstacle;        /* why it may do more than the following say: "the call of f" */
+    LIST(IrHostAccess) accesses; /* an address is loaded before it is used */
+    LIST(IrProcedure *) callees;
+    LIST(struct IrOutline *) header; /* statements for a loop's test and step */
+    size_t order;                    /* grows with the place in the source */
+    bool returns, prints;
+    bool is_sealed; /* it has an obstacle, and no data may be kept anywhere inside it */
+    IrHoistCallList hoist_calls; /* set by a pass: to be made just before it */
 
     bool accepts_call;        /* the front end can put a call just before it */
     bool header_accepts_call; /* and, in a loop, before each test and each step */
-    bool settles_in_header;
-    bool settles_first; /* set by a pass: call gangway_settle() just before it */
+    bool settles_first;       /* set by a pass: call gangway_settle() just before it */
 } IrOutline;
 
-/* A host procedure with compute constructs. The last child of its body stands for the return at
- * its end. A procedure that the front end cannot outline is simply not listed. */
-typedef struct {
+/* A host procedure of a file with compute constructs. The last child of its body stands for the
+ * return at its end. */
+struct IrProcedure {
     const char *name;
-    IrOutline *body;
-} IrProcedure;
+    IrOutline *body;      /* null if the front end cannot outline it */
+    bool uses_threads;    /* so its outline does not tell what runs when */
+    const char *obstacle; /* why no calls of gangway_hoist can be put into it: "it is pure" */
+    bool is_replaceable;  /* the link may take another file's copy of it */
+};
 
 typedef struct {
     const char *id;   /* letters and digits that tell this unit's symbols from any other's */
@@ -198,7 +247,7 @@ typedef struct {
     LIST(IrConstruct *) constructs;
     uint32_t construct_serial; /* the number in the newest entry */
     LIST(IrFunction *) functions;
-    LIST(IrProcedure) procedures;
+    LIST(IrProcedure *) procedures;
     IrStatementList launches; /* after lowering */
     IrVariableList constants;
     /* The host text defines `void *const gangway_globals_ID[]` with their addresses, in order. */

@@ -9,6 +9,7 @@ typedef struct {
     bool autopar;           /* judge unmarked loops inside parallel constructs */
     bool strict;            /* warn of each departure from the specification */
     bool ignores_async;     /* -acc=sync */
+    bool never_hoists;      /* -acc=nohoist */
     const char *dump_after; /* "front", a pass's name, "all" or null: the IR, to standard error */
 } PassOptions;
 
@@ -44,6 +45,9 @@ Pass skip_waits;
 /* Notes what each construct does with pointers in memory, and under -gpu=managed translates them.
  */
 Pass translate_pointers;
+
+/* Decides whose data may stay on the device round host loops, and what host code announces. */
+Pass hoist_data;
 
 /* Splits each compute construct into kernels and the host's program that launches them. */
 Pass form_kernels;

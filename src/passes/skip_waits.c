@@ -85,7 +85,8 @@ static void cover_all(const Attempt *attempt, Followers *list) {
             continue;
         cover(attempt, list->node);
         if (list->holds_construct && list->node->kind == IR_OUTLINE_LOOP)
-            list->node->settles_in_header = true;
+            FOR_EACH (part, list->node->header)
+                (*part)->settles_first = true;
     }
 }
 
@@ -161,7 +162,9 @@ void skip_waits(IrUnit *unit, const PassOptions *options) {
     if (options->ignores_async)
         return;
     FOR_EACH (procedure, unit->procedures) {
-        visit(&(Attempt){.shares_memory = false}, procedure->body, NULL, false);
-        visit(&(Attempt){.shares_memory = true}, procedure->body, NULL, false);
+        if ((*procedure)->uses_threads)
+            continue;
+        visit(&(Attempt){.shares_memory = false}, (*procedure)->body, NULL, false);
+        visit(&(Attempt){.shares_memory = true}, (*procedure)->body, NULL, false);
     }
 }

@@ -53,7 +53,8 @@ static void write_outline(GString *text, const IrOutline *node) {
 static void check(const char *outline, const char *expected) {
     IrUnit *unit = ir_new_unit("id", "a.c", IR_TARGET_GPU);
     IrOutline *body = read_outline(unit, &outline);
-    LIST_APPEND(&unit->procedures, (IrProcedure){"f", body});
+    IrProcedure procedure = {"f", .body = body};
+    LIST_APPEND(&unit->procedures, &procedure);
     skip_waits(unit, &(PassOptions){0});
     g_autoptr(GString) text = g_string_new("");
     write_outline(text, body);

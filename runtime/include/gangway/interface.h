@@ -93,6 +93,7 @@ typedef enum {
     GANGWAY_REGION_SKIPS_WAIT = 2, /* its end need not wait for kernels; see gangway_settle */
     GANGWAY_REGION_FINALIZES = 4,
     GANGWAY_REGION_IF_PRESENT = 8,
+    GANGWAY_REGION_KEEPS = 64, /* its data may stay on the device; see gangway_hoist */
 } GangwayRegionFlag;
 
 /* Lives on the caller's stack, from gangway_begin to gangway_end. */
@@ -166,6 +167,7 @@ typedef enum {
     /* The range may reach past the user's object: only pages that can be read are copied in, and
      * only bytes that the device changed are copied out. */
     GANGWAY_DATA_UNSURE = 64,
+    GANGWAY_DATA_UNWRITTEN = 1024, /* no kernel of the construct stores through its name */
 } GangwayDataFlag;
 
 typedef struct {
@@ -209,6 +211,23 @@ void gangway_end_host_data(int64_t begun);
  * items; gangway_release exits them, on the device that they were entered on, and frees it. */
 void *gangway_hold(GangwayRegion *region, const GangwayData *items, size_t count);
 void gangway_release(GangwayRegion *region, void *held);
+
+/* While a thread is keeping, the data of its regions with GANGWAY_REGION_KEEPS stays on the device
+ * and is not copied back. All the host code that it runs must then announce each access that may
+ * reach an array or record. A negative size stands for all memory. */
+typedef enum {
+    GANGWAY_HOIST_KEEP, /* begins keeping, unless it has begun; `address` names the procedure */
+    GANGWAY_HOIST_END,  /* as HOME, if this procedure began it */
+    GANGWAY_HOIST_HOME, /* ends keeping, and brings all data home */
+    GANGWAY_HOIST_READS,
+    GANGWAY_HOIST_WRITES,
+    GANGWAY_HOIST_PASSES, /* an argument; with a negative size it may be a copy: as HOME */
+    /* Added to READS or WRITES: regions may run before the access, so the bytes are not kept until
+     * the next KEEP of the procedure that began. */
+    GANGWAY_HOIST_PINS = 8,
+} GangwayHoistAction;
+
+void gangway_hoist(int64_t action, int64_t address, int64_t size);
 
 /* Static data that is present on every device from its first use. Copies the items. */
 void gangway_declare(const GangwaySource *source, const GangwayData *items, size_t count);

@@ -32,6 +32,7 @@ static void start_afresh(CFront *front) {
                       .statics = new_cursor_map(),
                       .routines = new_cursor_map(),
                       .closures = new_cursor_map(),
+                      .procedures = new_cursor_map(),
                       .routine_sites = g_hash_table_new(g_str_hash, g_str_equal),
                       .wrapped_lambdas = g_hash_table_new(NULL, NULL)};
 }

@@ -228,19 +228,27 @@ static const char *site_text(Editor *editor, const Site *site) {
                         site->has_statement ? "" : "}");
 }
 
-static void add_settles(Editor *editor) {
+static const char *hoist_text(const IrHoistCall *call) {
+    return arena_format("gangway_hoist(%d, %s, %s)", (int)call->action,
+                        call->span != NULL ? call->span->address : "0",
+                        call->span != NULL ? call->span->size : "-1");
+}
+
+/* The instantiations of a template share its tokens, and one call of gangway_settle. */
+static void add_calls(Editor *editor) {
     const Source *source = &editor->front->source;
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     FOR_EACH (point, editor->front->call_points) {
         const Token *token = token_at(source, point->token);
-        const bool settles =
-            point->is_in_header ? point->node->settles_in_header : point->node->settles_first;
-        if (!settles || !g_hash_table_add(done, (Token *)token))
+        const char *end = point->is_in_header ? "," : ";";
+        const char *text = "";
+        if (point->node->settles_first && g_hash_table_add(done, (Token *)token))
+            text = arena_format("gangway_settle()%s ", end);
+        FOR_EACH (call, point->node->hoist_calls)
+            text = arena_format("%s%s%s ", text, hoist_text(call), end);
+        if (text[0] == '\0')
             continue;
-        edit(editor, token->offset, 0,
-             point->is_in_header   ? "gangway_settle(), "
-             : point->needs_braces ? "{ gangway_settle(); "
-                                   : "gangway_settle(); ");
+        edit(editor, token->offset, 0, arena_format("%s%s", point->needs_braces ? "{ " : "", text));
         if (point->needs_braces)
             close_after(editor, statement_end(source, point->token) - 1);
     }
@@ -250,7 +258,8 @@ static void add_settles(Editor *editor) {
 
 static const char *prologue(const CFront *front) {
     g_autoptr(GString) text = g_string_new(front->options.is_cplusplus ? "extern \"C\" { " : "");
-    g_string_append(text, "void gangway_settle(void); int gangway_on_gpu(void); ");
+    g_string_append(text, "void gangway_settle(void); int gangway_on_gpu(void); "
+                          "void gangway_hoist(long, long, long); ");
     FOR_EACH (construct, front->unit->constructs)
         g_string_append_printf(
             text, "__attribute__((visibility(\"hidden\"))) void %s(void *)%s; ",
@@ -314,7 +323,7 @@ const char *print_c_host_text(const CFront *front, size_t *length) {
     FOR_EACH (known, front->edits)
         LIST_APPEND(&editor.edits, *known);
     drop_control_lines(&editor);
-    add_settles(&editor);
+    add_calls(&editor);
     FOR_EACH (site, front->sites) {
         const Token *token = token_at(source, (*site)->token);
         edit(&editor, token->offset, token->length, site_text(&editor, *site));

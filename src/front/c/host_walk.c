@@ -87,17 +87,24 @@ static void walk_site(Place *place, CXCursor statement, Site *site) {
         walk(&inner, parts.items[2]);
 }
 
+static bool has_compute_sites(const CFront *front) {
+    FOR_EACH (site, front->sites)
+        if ((*site)->directive != NULL && directive_is_compute((*site)->directive))
+            return true;
+    return false;
+}
+
 static void walk_function(CFront *front, CXCursor function) {
     const CXCursor body = function_body(function);
     if (is_null(body))
         return;
     if (routine_site(front, function) != NULL)
         export_routine(front, function);
-    if (!has_sites(front, body))
-        return;
     Place place = {.front = front, .function = function};
-    walk(&place, body);
-    outline_procedure(front, function);
+    if (has_sites(front, body))
+        walk(&place, body);
+    if (has_compute_sites(front) && view_start(front, body) != NOT_IN_VIEW)
+        outline_procedure(front, function);
 }
 
 static void walk(Place *place, CXCursor cursor) {

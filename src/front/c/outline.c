@@ -1,18 +1,23 @@
-/* The outline of a host function with compute constructs: its control flow, and what each statement
- * may read, write and observe. */
+/* The outline of a host function: its control flow, what each statement may observe, and where its
+ * variables end. host_accesses.c says what a statement reads and writes. */
 #include "front/c/lower.h"
 
 #include <string.h>
 
-typedef struct {
-    CFront *front;
-    bool has_destructors; /* leaving a scope may run code that cannot be seen */
-} Outliner;
+/* A block, or the header of a statement, as far as it has been read. */
+typedef struct Scope {
+    struct Scope *outer;
+    CursorList variables;
+    bool has_unseen_objects; /* which end with it */
+    bool ends_break, ends_continue;
+} Scope;
 
 typedef struct {
     CFront *front;
-    IrOutline *node;
-} Effects;
+    bool has_destructors; /* leaving a scope may run code that cannot be seen */
+    Scope *scope;
+    IrProcedure *procedure;
+} Outliner;
 
 static IrOutline *outline(const Outliner *outliner, CXCursor statement, bool needs_braces);
 
@@ -47,8 +52,8 @@ static bool is_opaque(CXCursor cursor) {
 }
 
 static enum CXChildVisitResult note_effect(CXCursor cursor, CXCursor parent, void *context) {
-    const Effects *effects = context;
-    IrOutline *node = effects->node;
+    (void)parent;
+    IrOutline *node = context;
     const enum CXCursorKind kind = kind_of(cursor);
     const CXCursor variable =
         kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(cursor) : cursor;
@@ -56,19 +61,73 @@ static enum CXChildVisitResult note_effect(CXCursor cursor, CXCursor parent, voi
     node->touches_memory |= kind == CXCursor_ArraySubscriptExpr || kind == CXCursor_MemberRefExpr ||
                             clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Deref ||
                             (is_variable(variable) && is_reference(type_of(variable)));
-    if (is_variable(variable)) {
-        LIST_APPEND(&node->reads, host_object(effects->front, variable));
-        if (!is_implicit(parent) || is_array(type_of(variable)))
-            LIST_APPEND(&node->writes, host_object(effects->front, variable));
-    }
     return CXChildVisit_Recurse;
 }
 
-static void add_effects(const Outliner *outliner, IrOutline *node, CXCursor code) {
-    Effects effects = {outliner->front, node};
-    note_effect(code, code, &effects);
-    clang_visitChildren(code, note_effect, &effects);
+static void add_effects(IrOutline *node, CXCursor code) {
+    note_effect(code, code, node);
+    clang_visitChildren(code, note_effect, node);
 }
+
+/* ---- The ends of variables ---- */
+
+static enum CXChildVisitResult find_literal(CXCursor cursor, CXCursor parent, void *context) {
+    (void)parent;
+    (void)context;
+    return kind_of(cursor) == CXCursor_CompoundLiteralExpr ? CXChildVisit_Break
+                                                           : CXChildVisit_Recurse;
+}
+
+static void note_objects(const Outliner *outliner, const IrOutline *node, CXCursor code) {
+    Scope *scope = outliner->scope;
+    const bool declares = kind_of(code) == CXCursor_DeclStmt || is_variable(code);
+    scope->has_unseen_objects |=
+        node->obstacle != NULL && (declares || clang_visitChildren(code, find_literal, NULL));
+    if (is_variable(code))
+        LIST_APPEND(&scope->variables, code);
+    const CursorList parts =
+        kind_of(code) == CXCursor_DeclStmt ? children_of(code) : (CursorList){0};
+    FOR_EACH (part, parts)
+        LIST_APPEND(&scope->variables, *part);
+}
+
+static bool ends_with_scope(CXCursor variable) {
+    return is_keepable(variable) && clang_Cursor_hasVarDeclGlobalStorage(variable) != 1;
+}
+
+static bool is_hidden(const Scope *inner, const Scope *home, CXCursor variable) {
+    for (; inner != home; inner = inner->outer)
+        FOR_EACH (other, inner->variables)
+            if (strcmp(name_of(*other), name_of(variable)) == 0)
+                return true;
+    return name_of(variable)[0] == '\0';
+}
+
+/* The node leaves the scopes from the innermost up to this one, which it stays in. */
+static void leave_scopes(const Outliner *outliner, IrOutline *node, const Scope *kept) {
+    for (const Scope *scope = outliner->scope; scope != kept; scope = scope->outer) {
+        if (scope->has_unseen_objects)
+            node->obstacle = "the end of an object's life";
+        FOR_EACH (variable, scope->variables) {
+            if (!ends_with_scope(*variable))
+                continue;
+            if (is_hidden(outliner->scope, scope, *variable) || node->callees.count > 0)
+                node->obstacle = arena_format("the end of %s", name_of(*variable));
+            LIST_APPEND(&node->accesses, write_to_variable(outliner->front, *variable));
+        }
+    }
+}
+
+static void outline_jump(const Outliner *outliner, IrOutline *node, CXCursor statement) {
+    const Scope *target = outliner->scope;
+    while (target != NULL &&
+           !(kind_of(statement) == CXCursor_BreakStmt ? target->ends_break : target->ends_continue))
+        target = target->outer;
+    node->touches_everything = outliner->has_destructors;
+    leave_scopes(outliner, node, target);
+}
+
+/* ---- Statements ---- */
 
 /* A pragma must stay next to its statement. */
 static bool follows_pragma(const Source *source, size_t token) {
@@ -86,50 +145,101 @@ static IrOutline *new_node(const Outliner *outliner, IrOutlineKind kind, size_t 
     *node = (IrOutline){
         .kind = kind,
         .position = source_position(&front->source, token_at(&front->source, token)->offset),
+        .order = token,
         .accepts_call = !follows_pragma(&front->source, token)};
     LIST_APPEND(&front->call_points, (CallPoint){node, token, .needs_braces = needs_braces});
     return node;
 }
 
-static void outline_sequence(const Outliner *outliner, IrOutline *node, CXCursor block,
-                             bool ends_function) {
-    const CursorList statements = children_of(block);
-    bool runs_code_at_end = ends_function;
-    FOR_EACH (statement, statements) {
-        LIST_APPEND(&node->children, outline(outliner, *statement, false));
-        runs_code_at_end |= outliner->has_destructors && kind_of(*statement) == CXCursor_DeclStmt &&
-                            clang_visitChildren(*statement, find_destructor, NULL);
-    }
-    if (runs_code_at_end) {
-        const Source *source = &outliner->front->source;
-        IrOutline *end =
-            new_node(outliner, IR_OUTLINE_STATEMENT,
-                     token_at(source, first_token(outliner->front, block))->partner, false);
-        end->touches_everything = end->accepts_call = true;
-        LIST_APPEND(&node->children, end);
+/* No call can name a variable before its initializer runs, so one follows: an unsure section may
+ * have taken its bytes to the device while they were nobody's. */
+static void announce_initialized(const Outliner *outliner, IrOutline *sequence, size_t known,
+                                 CXCursor next) {
+    const CursorList variables = outliner->scope->variables;
+    for (size_t index = known; index < variables.count; index++) {
+        const CXCursor variable = variables.items[index];
+        if (!ends_with_scope(variable) || is_null(clang_Cursor_getVarDeclInitializer(variable)))
+            continue;
+        IrOutline *node =
+            new_node(outliner, IR_OUTLINE_STATEMENT, first_token(outliner->front, next), false);
+        node->accepts_call = true;
+        LIST_APPEND(&node->accesses, write_to_variable(outliner->front, variable));
+        LIST_APPEND(&sequence->children, node);
     }
 }
 
+static void outline_sequence(const Outliner *outer, IrOutline *node, CXCursor block,
+                             bool ends_function) {
+    Scope scope = {.outer = outer->scope};
+    const Outliner outliner = {outer->front, outer->has_destructors, &scope, outer->procedure};
+    const CursorList statements = children_of(block);
+    bool runs_code_at_end = ends_function;
+    size_t known = 0;
+    FOR_EACH (statement, statements) {
+        if (!follows_pragma(&outer->front->source, first_token(outer->front, *statement)))
+            announce_initialized(&outliner, node, known, *statement);
+        known = scope.variables.count;
+        LIST_APPEND(&node->children, outline(&outliner, *statement, false));
+        runs_code_at_end |= outer->has_destructors && kind_of(*statement) == CXCursor_DeclStmt &&
+                            clang_visitChildren(*statement, find_destructor, NULL);
+    }
+    const Token *opening = token_at(&outer->front->source, first_token(outer->front, block));
+    IrOutline *end = new_node(&outliner, IR_OUTLINE_STATEMENT, opening->partner, false);
+    end->touches_everything = runs_code_at_end;
+    end->accepts_call = true;
+    end->returns = ends_function;
+    leave_scopes(&outliner, end, ends_function ? NULL : scope.outer);
+    LIST_APPEND(&node->children, end);
+}
+
+/* A loop's expressions are statements of its header. Nothing can follow the end of a statement
+ * whose header declares objects. */
+static void outline_header(const Outliner *outliner, IrOutline *node, CXCursor part,
+                           bool is_first) {
+    CFront *front = outliner->front;
+    IrOutline *holder = node;
+    add_effects(node, part);
+    node->header_accepts_call &= !clang_isDeclaration(kind_of(part));
+    if (node->kind == IR_OUTLINE_LOOP && kind_of(part) != CXCursor_DeclStmt) {
+        holder = NEW(IrOutline);
+        *holder = (IrOutline){.position = node->position,
+                              .order = first_token(front, part),
+                              .accepts_call = node->header_accepts_call};
+        LIST_APPEND(&node->header, holder);
+        LIST_APPEND(&front->call_points, (CallPoint){holder, holder->order, .is_in_header = true});
+    }
+    add_host_accesses(front, holder, part, is_first || holder != node);
+    Scope *scope = outliner->scope;
+    note_objects(outliner, holder, part);
+    bool has_objects = clang_visitChildren(part, find_literal, NULL) || has_destructor(part) ||
+                       clang_visitChildren(part, find_destructor, NULL);
+    FOR_EACH (variable, scope->variables)
+        has_objects |= ends_with_scope(*variable);
+    if (has_objects) {
+        node->obstacle = "an object in the header of a statement";
+        node->is_sealed = true;
+    }
+    scope->has_unseen_objects = has_objects;
+}
+
 /* The statements that follow the header's closing parenthesis are children; the rest is its own. */
-static void outline_control(const Outliner *outliner, IrOutline *node, CXCursor statement) {
-    const CFront *front = outliner->front;
+static void outline_control(const Outliner *outer, IrOutline *node, CXCursor statement) {
+    const CFront *front = outer->front;
     const size_t keyword = first_token(front, statement);
     const size_t header_end = after_group(&front->source, find_token(&front->source, keyword, "("));
     const CursorList parts = children_of(statement);
+    Scope scope = {outer->scope, .ends_break = kind_of(statement) != CXCursor_IfStmt,
+                   .ends_continue = node->kind == IR_OUTLINE_LOOP};
+    const Outliner outliner = {outer->front, outer->has_destructors, &scope, outer->procedure};
     node->header_accepts_call = true;
     FOR_EACH (part, parts) {
         const bool is_body = kind_of(statement) == CXCursor_DoStmt
                                  ? part == parts.items
                                  : first_token(front, *part) >= header_end;
-        if (is_body) {
-            LIST_APPEND(&node->children, outline(outliner, *part, true));
-            continue;
-        }
-        add_effects(outliner, node, *part);
-        node->header_accepts_call &= !clang_isDeclaration(kind_of(*part));
-        if (clang_isExpression(kind_of(*part)))
-            LIST_APPEND(&outliner->front->call_points,
-                        (CallPoint){node, first_token(front, *part), .is_in_header = true});
+        if (is_body)
+            LIST_APPEND(&node->children, outline(&outliner, *part, true));
+        else
+            outline_header(&outliner, node, *part, part == parts.items);
     }
 }
 
@@ -139,11 +249,15 @@ static void outline_site(const Outliner *outliner, IrOutline *node, CXCursor sta
     const CursorList operands = children_of(parts.items[1]);
     node->construct = site->latest;
     FOR_EACH (operand, operands)
-        add_effects(outliner, node, *operand);
+        add_effects(node, *operand);
+    add_clause_accesses(outliner->front, node, operands, site->condition != NULL);
     if (site->has_statement && !directive_is_compute(site->directive))
         LIST_APPEND(&node->children, outline(outliner, parts.items[2], true));
-    if (site->directive->kind == DIRECTIVE_ATOMIC)
+    if (site->directive->kind == DIRECTIVE_ATOMIC) {
         node->children.items[0]->accepts_call = false;
+        node->obstacle = "an atomic construct";
+        node->is_sealed = true;
+    }
 }
 
 static IrOutlineKind outline_kind(CXCursor statement) {
@@ -181,9 +295,14 @@ static IrOutline *outline(const Outliner *outliner, CXCursor statement, bool nee
         const CursorList parts = children_of(statement);
         LIST_APPEND(&node->children, outline(outliner, parts.items[parts.count - 1], needs_braces));
     } else if (node->kind == IR_OUTLINE_JUMP) {
-        node->touches_everything = outliner->has_destructors;
+        outline_jump(outliner, node, statement);
     } else if (node->kind == IR_OUTLINE_STATEMENT) {
-        add_effects(outliner, node, statement);
+        add_effects(node, statement);
+        add_host_accesses(outliner->front, node, statement, true);
+        note_objects(outliner, node, statement);
+        node->returns = kind_of(statement) == CXCursor_ReturnStmt;
+        if (node->returns)
+            leave_scopes(outliner, node, NULL);
     } else {
         outline_control(outliner, node, statement);
     }
@@ -201,14 +320,58 @@ static bool uses_threads(const CFront *front, CXCursor body) {
     return false;
 }
 
+IrProcedure *procedure_of(CFront *front, CXCursor function) {
+    IrProcedure *procedure = cursor_map_find(front->procedures, function);
+    if (procedure == NULL) {
+        procedure = NEW(IrProcedure);
+        procedure->name = name_of(function);
+        cursor_map_put(front->procedures, function, procedure);
+    }
+    return procedure;
+}
+
+/* Whether one of these words stands before the body of one of the function's declarations. */
+static bool is_declared_with(const CFront *front, CXCursor function, const char *words) {
+    const CXCursor declarations[] = {function, clang_getCanonicalCursor(function)};
+    for (size_t index = 0; index < COUNT_OF(declarations); index++) {
+        const size_t first = first_token(front, declarations[index]);
+        const size_t end = find_token(&front->source, first, "{ ;");
+        for (size_t token = first; first != 0 && token < end; token++)
+            if (token_is_any(&front->source, token, words))
+                return true;
+    }
+    return false;
+}
+
+static void describe_procedure(const CFront *front, IrProcedure *procedure, CXCursor function) {
+    const bool is_instance = !clang_equalCursors(pattern_of(function), function);
+    procedure->uses_threads = uses_threads(front, function_body(function));
+    procedure->is_replaceable = clang_getCursorLinkage(function) == CXLinkage_External &&
+                                (is_instance || clang_Cursor_isFunctionInlined(function));
+    if (is_instance && !has_sites(front, function_body(function)))
+        procedure->obstacle = "it is a template";
+    else if (is_declared_with(front, function, "constexpr consteval"))
+        procedure->obstacle = "it is constexpr";
+}
+
 void outline_procedure(CFront *front, CXCursor function) {
     const CXCursor body = function_body(function);
+    IrProcedure *procedure = procedure_of(front, function);
     if (kind_of(body) != CXCursor_CompoundStmt || has_parse_errors(front, function, false) ||
-        uses_threads(front, body))
+        procedure->body != NULL || is_declared_with(front, function, "weak __weak__"))
         return;
-    const Outliner outliner = {front, clang_visitChildren(body, find_destructor, NULL) != 0};
-    IrOutline *whole = NEW(IrOutline);
-    whole->kind = IR_OUTLINE_SEQUENCE;
-    outline_sequence(&outliner, whole, body, true);
-    LIST_APPEND(&front->unit->procedures, (IrProcedure){name_of(function), whole});
+    describe_procedure(front, procedure, function);
+    Scope parameters = {0};
+    for (int index = 0; index < clang_Cursor_getNumArguments(function); index++)
+        LIST_APPEND(&parameters.variables, clang_Cursor_getArgument(function, (unsigned)index));
+    const Outliner outliner = {front, clang_visitChildren(body, find_destructor, NULL) != 0,
+                               &parameters, procedure};
+    procedure->body = NEW(IrOutline);
+    *procedure->body = (IrOutline){IR_OUTLINE_SEQUENCE, .order = first_token(front, body)};
+    FOR_EACH (other, front->unit->procedures)
+        if ((*other)->body->order == procedure->body->order)
+            (*other)->obstacle = procedure->obstacle =
+                "it is a template with several instantiations";
+    outline_sequence(&outliner, procedure->body, body, true);
+    LIST_APPEND(&front->unit->procedures, procedure);
 }

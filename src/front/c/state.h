@@ -51,6 +51,7 @@ struct CFront {
     GHashTable *statics;       /* IrVariable: constants and globals */
     GHashTable *routines;      /* Routine */
     GHashTable *closures;      /* the cursor of the lambda expression */
+    GHashTable *procedures;    /* IrProcedure */
     GHashTable *routine_sites; /* Site, by a function's name or the place of its declaration */
     CursorList functions;      /* those that the user declares */
 
@@ -96,6 +97,17 @@ bool is_dead_after(const CFront *front, CXCursor function, CXCursor construct, C
 
 /* outline.c */
 void outline_procedure(CFront *front, CXCursor function);
+IrProcedure *procedure_of(CFront *front, CXCursor function);
+
+/* host_accesses.c: these give a node the accesses and callees of a statement or an expression, or
+ * of what the host evaluates for a directive. Without `is_first`, other code runs between the
+ * node's calls and this. */
+void add_host_accesses(CFront *front, IrOutline *node, CXCursor code, bool is_first);
+void add_clause_accesses(CFront *front, IrOutline *node, CursorList operands, bool are_guarded);
+
+/* Whether a variable is an array or record that a device could keep, and a write to all of it. */
+bool is_keepable(CXCursor variable);
+IrHostAccess write_to_variable(const CFront *front, CXCursor variable);
 
 /* instantiations.c: the user's functions that are instantiated. Probes make the view grow. */
 CursorList find_instantiations(CFront *front, bool may_probe);

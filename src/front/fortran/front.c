@@ -40,6 +40,8 @@ FFront *read_fortran_unit(IrUnit *unit, const char *text, size_t length, const F
     front->shared = f_new_shared(f_new_program(front->units, options), unit, options);
     FOR_EACH (item, front->units)
         f_read_host_unit(front, *item);
+    if (error_count() == errors)
+        f_outline_procedures(front);
     if (error_count() == errors && front->host_loops.count > 0)
         warn_of_host_loops(front);
     return front;

@@ -377,6 +377,21 @@ static void add_object_item(Inference *inference, IrVariable *variable) {
     LIST_APPEND(&construct->items, item);
 }
 
+/* A store to any row counts as one to all memory, unless the runtime is told better. */
+static void find_unwritten_rows(const Inference *inference, IrVariable *table) {
+    const AccessSet accesses =
+        accesses_to(inference, (Origin){table, table->type->kind == IR_TYPE_POINTER});
+    FOR_EACH (item, inference->construct->items) {
+        if (item->object == table->object && !item->is_member && !item->is_implicit &&
+            has_rows(item) && accesses.count > 0) {
+            IrDataItem inferred = new_item(inference, table);
+            infer_section(inference, &inferred, accesses);
+            item->is_unwritten =
+                inferred.action == IR_DATA_COPYIN && inferred.ranges.count == item->ranges.count;
+        }
+    }
+}
+
 void add_implicit_items(const Region *region, IrConstruct *construct) {
     Inference inference = {region, construct, trace_scope(region, construct->body, NULL),
                            .used = ir_free_variables(construct->body)};
@@ -391,6 +406,7 @@ void add_implicit_items(const Region *region, IrConstruct *construct) {
         if (variable->storage != IR_STORAGE_CAPTURED) {
             continue;
         }
+        find_unwritten_rows(&inference, variable);
         if (variable->type->kind == IR_TYPE_POINTER) {
             add_target_item(&inference, variable);
         } else if (variable->sharing == IR_SHARING_MAPPED &&

@@ -20,11 +20,12 @@ typedef struct {
     FPlacement placement;
 } FPlacedSite;
 
-/* A place for a call of gangway_settle: before a statement, or at the end of a unit. */
+/* A place for calls of the runtime: before a statement or its test, or at the end of a unit. */
 typedef struct {
     const IrOutline *node;
     const FStatement *statement;
     const FUnit *unit;
+    bool is_test; /* of a do while */
 } FCallPoint;
 
 typedef struct {
@@ -39,6 +40,8 @@ struct FFront {
     LIST(FPlacedSite) sites; /* an outer one before those in it */
     GHashTable *site_of;     /* from a directive's statement */
     LIST(const FSymbol *) entered_locals;
+    GHashTable *procedures; /* from a unit to its IrProcedure */
+    bool reads_bounds;      /* of a callee, so calls are not followed */
     LIST(FCallPoint) call_points;
     LIST(FReplacement) replacements;
     FStatementList host_atomics, host_loops; /* directives outside any compute construct */
@@ -65,7 +68,25 @@ void f_note_entered_locals(FFront *front, FScope *scope, const FStatement *state
 const char *f_abandonment(const FSymbol *variable);
 
 /* outline.c */
-void f_outline_procedure(FFront *front, FScope *scope);
+void f_outline_procedures(FFront *front);
+IrProcedure *f_procedure_of(FFront *front, const FUnit *unit);
+size_t f_statement_order(const FStatement *statement);
+
+/* accesses.c: these give a node the accesses and callees of a statement, of what the host evaluates
+ * for a directive, or of the end of a procedure's variables. */
+void f_add_host_accesses(FFront *front, FScope *scope, FStatement *statement, IrOutline *node);
+void f_add_site_accesses(FFront *front, FScope *scope, const FSite *site, IrOutline *node);
+void f_add_return_accesses(FFront *front, FScope *scope, IrOutline *node);
+
+/* spans.c. Null stands for all memory. The spans are those of IrHostAccess, and of an argument. */
+const IrHostSpan *f_exact_span(FScope *scope, const FTerm *designator, StringList loops);
+const IrHostSpan *f_whole_span(FScope *scope, const FTerm *designator);
+const IrHostSpan *f_passed_span(FScope *scope, const FTerm *actual, bool takes_strides);
+StringList f_hoist_lines(IrHoistCallList calls);
+bool f_clashes_with_spans(const char *text);      /* it has a name that those lines hide */
+FAttributes f_link_attributes(const FTerm *part); /* of a symbol or a component; else none */
+bool f_has_vector_subscript(const FTerm *designator);
+bool f_is_simply_contiguous(const FTerm *term);
 
 /* liveness.c: for the unit's compute constructs, which are the front's sites from `first` on. */
 void f_find_dead_inputs(const FFront *front, FScope *scope, size_t first);

@@ -58,6 +58,7 @@ typedef struct FSite {
     FStatement *statement;
     const struct FSite *outer; /* the nearest data or host_data construct round it */
     LIST(FFill) fills;
+    FTermList host_terms; /* the integers of its clauses, which the host evaluates */
     const IrExpression
         *guard; /* the `if` of a data directive, without which nothing is evaluated */
     bool asks_device, needs_spare;

@@ -219,12 +219,30 @@ static void place_site(FEditor *editor, const FPlacedSite *placed, bool routines
 
 /* ---- The whole text ---- */
 
-static void place_settle(FEditor *editor, const FCallPoint *point) {
-    const StringList lines =
-        lines_of("block\ninterface\nsubroutine gangway_settle() bind(c)\n"
-                 "end subroutine\nend interface\ncall gangway_settle()\nend block");
+/* The test of a do while moves into its body, where calls can come before it. */
+static void place_before_test(FEditor *editor, const FStatement *loop, StringList lines) {
+    const FSyntax *test = loop->value;
+    const char *text = loop->text->text;
+    f_replace_text(editor, loop->text,
+                   arena_format("%.*s.true.%s", (int)(test->spelling - text), text,
+                                test->spelling + test->spelling_length));
+    LIST_APPEND(&lines, arena_format("if(.not.(%s))exit", f_spelling(test)));
+    f_insert_after(editor, loop->text, lines);
+}
+
+static void place_calls(FEditor *editor, const FCallPoint *point) {
+    StringList lines = {0};
+    if (point->node->settles_first)
+        lines = lines_of("block\ninterface\nsubroutine gangway_settle() bind(c)\n"
+                         "end subroutine\nend interface\ncall gangway_settle()\nend block");
+    if (point->node->hoist_calls.count > 0)
+        add_all(&lines, f_hoist_lines(point->node->hoist_calls));
+    if (lines.count == 0)
+        return;
     if (point->statement == NULL)
         f_insert_at_end(editor, point->unit, lines);
+    else if (point->is_test)
+        place_before_test(editor, point->statement, lines);
     else if (point->statement->offset != 0)
         f_surround(editor, point->statement, lines, (StringList){0});
     else
@@ -249,8 +267,7 @@ const char *print_fortran_host_text(const FFront *front, size_t *length) {
     const bool routines_print = any_routine_prints(front->shared->unit);
     /* Nothing is pending at a procedure's start, so no settle comes before a declare's call. */
     FOR_EACH (point, front->call_points)
-        if (point->node->settles_first)
-            place_settle(editor, point);
+        place_calls(editor, point);
     FOR_EACH (placed, front->sites)
         place_site(editor, placed, routines_print);
     FOR_EACH (variable, front->entered_locals)

@@ -181,10 +181,8 @@ static void read_unit(void *context) {
     Walker walker = {front, scope, f_lower_declares(front, scope), false};
     check_entries(unit);
     walk_statements(&walker, unit->statements);
-    if (walker.has_compute) {
+    if (walker.has_compute)
         f_find_dead_inputs(front, scope, first);
-        f_outline_procedure(front, scope);
-    }
     if (unit->kind < F_SUBROUTINE || unit->kind > F_MODULE_PROCEDURE ||
         !front->source->has_directives)
         return;

@@ -75,6 +75,7 @@ const IrExpression *f_host_integer(FSite *site, const FTerm *term) {
     if (term->syntax == NULL)
         f_refuse(term->position, "'%s' is not supported in a clause", f_term_text(term));
     const char *text = f_spelling(term->syntax);
+    LIST_APPEND(&site->host_terms, term);
     return f_integer_word(site, text, (FFill){.guard = site->guard, .value = text});
 }
 

@@ -1,0 +1,186 @@
+/* Fortran that gives the address and size of a designator, for the calls that announce host
+ * accesses. It touches nothing that is absent or unallocated, and makes no temporary. */
+#include "front/fortran/host/host.h"
+
+static const char intrinsics[] =
+    "loc,sizeof,size,lbound,merge,is_contiguous,allocated,associated,present";
+
+FAttributes f_link_attributes(const FTerm *part) {
+    return part->kind == F_TERM_SYMBOL      ? part->symbol->attributes
+           : part->kind == F_TERM_COMPONENT ? part->component->attributes
+                                            : 0;
+}
+
+bool f_has_vector_subscript(const FTerm *designator) {
+    for (; designator != NULL; designator = designator->base)
+        FOR_EACH (operand, designator->operands)
+            if (*operand != NULL && (*operand)->kind != F_TERM_TRIPLET && (*operand)->rank > 0)
+                return true;
+    return false;
+}
+
+/* An array with all its elements, and not a component of each element of another. */
+static bool is_whole_array(const FTerm *term) {
+    return term->kind == F_TERM_SYMBOL || (term->kind == F_TERM_COMPONENT && term->base->rank == 0);
+}
+
+static FShapeKind shape_kind(const FTerm *array) {
+    return array->kind == F_TERM_SYMBOL ? array->symbol->shape.kind : array->component->shape.kind;
+}
+
+/* Fortran 2018, 9.5.4 */
+bool f_is_simply_contiguous(const FTerm *term) {
+    if (term->rank == 0 || term->type.is_polymorphic)
+        return term->rank == 0;
+    if (is_whole_array(term))
+        return shape_kind(term) <= F_ASSUMED_SIZE ||
+               (f_link_attributes(term) & (F_ALLOCATABLE | F_CONTIGUOUS));
+    if (term->kind != F_TERM_ELEMENT || !is_whole_array(term->base) ||
+        !f_is_simply_contiguous(term->base) || f_has_vector_subscript(term))
+        return false;
+    bool is_full = true;
+    FOR_EACH (subscript, term->operands) {
+        const bool is_range = (*subscript)->kind == F_TERM_TRIPLET;
+        const FTerm *const *parts = (*subscript)->operands.items;
+        if (is_range && (!is_full || parts[2] != NULL))
+            return false;
+        is_full = is_range && parts[0] == NULL && parts[1] == NULL;
+    }
+    return true;
+}
+
+bool f_clashes_with_spans(const char *text) {
+    g_autofree char *names =
+        g_strdelimit(g_strdup_printf("(?<!%%)\\b(%s)\\b", intrinsics), ",", '|');
+    return g_regex_match_simple(names, text, G_REGEX_CASELESS, 0);
+}
+
+/* Null if it has no text that can be used. */
+static const char *text_of(FScope *scope, const FTerm *term) {
+    const char *text = term->kind == F_TERM_SYMBOL
+                           ? f_local_name(scope, term->symbol, term->position)
+                       : term->syntax != NULL ? f_spelling(term->syntax)
+                                              : NULL;
+    return text == NULL || f_clashes_with_spans(text) ? NULL : text;
+}
+
+static bool add_guards(FScope *scope, IrHostSpan *span, const FTerm *term) {
+    if (term->base != NULL && !add_guards(scope, span, term->base))
+        return false;
+    const FAttributes attributes = f_link_attributes(term);
+    if ((attributes & (F_OPTIONAL | F_ALLOCATABLE | F_POINTER)) == 0)
+        return true;
+    const char *text = text_of(scope, term);
+    if (attributes & F_OPTIONAL)
+        LIST_APPEND(&span->guards, arena_format("present(%s)", text != NULL ? text : ""));
+    if (attributes & (F_ALLOCATABLE | F_POINTER))
+        LIST_APPEND(&span->guards,
+                    arena_format("%s(%s)", attributes & F_POINTER ? "associated" : "allocated",
+                                 text != NULL ? text : ""));
+    return text != NULL;
+}
+
+/* Its size is negative if an array turns out not to be contiguous. */
+static IrHostSpan *new_span(FScope *scope, const FTerm *term) {
+    IrHostSpan *span = NEW(IrHostSpan);
+    const char *text = text_of(scope, term);
+    if (text == NULL || !add_guards(scope, span, term) ||
+        (term->kind == F_TERM_SYMBOL && shape_kind(term) == F_ASSUMED_RANK))
+        return NULL;
+    span->address = arena_format("loc(%s)", text);
+    span->size = arena_format("sizeof(%s)", text);
+    if (f_is_simply_contiguous(term))
+        return span;
+    if (!is_whole_array(term))
+        return NULL;
+    LIST_APPEND(&span->guards, arena_format("size(%s,kind=8)>0", text));
+    const char *first = text;
+    for (int axis = 0; axis < term->rank; axis++)
+        first = arena_format("%s%clbound(%s,%d,8)", first, axis == 0 ? '(' : ',', text, axis + 1);
+    span->address = arena_format("loc(%s))", first);
+    span->size = arena_format("merge(sizeof(%s),-1_8,is_contiguous(%s))", text, text);
+    return span;
+}
+
+static bool has_size(const FTerm *term) {
+    return !term->type.is_polymorphic && term->type.category != F_TYPELESS &&
+           (term->kind != F_TERM_SYMBOL || shape_kind(term) != F_ASSUMED_SIZE);
+}
+
+const IrHostSpan *f_exact_span(FScope *scope, const FTerm *designator, StringList loops) {
+    while (designator->kind == F_TERM_PART || designator->kind == F_TERM_SUBSTRING)
+        designator = designator->base;
+    IrHostSpan *span = has_size(designator) ? new_span(scope, designator) : NULL;
+    if (span == NULL)
+        return NULL;
+    const StringList conditions = span->guards;
+    span->guards = (StringList){0};
+    FOR_EACH (loop, loops)
+        LIST_APPEND(&span->guards, *loop);
+    FOR_EACH (condition, conditions)
+        LIST_APPEND(&span->guards, *condition);
+    return span;
+}
+
+/* The path to it has no subscript, and follows no pointer: one may be undefined until it is used.
+ */
+const IrHostSpan *f_whole_span(FScope *scope, const FTerm *designator) {
+    const FTerm *whole = designator;
+    while (whole->base != NULL && (f_link_attributes(whole) & (F_ALLOCATABLE | F_POINTER)) == 0)
+        whole = whole->base;
+    for (const FTerm *part = whole->base; part != NULL; part = part->base)
+        if (part->kind == F_TERM_ELEMENT || (f_link_attributes(part) & F_POINTER))
+            return NULL;
+    return has_size(whole) ? new_span(scope, whole) : NULL;
+}
+
+/* Taking the address also tells gfortran that any later call may change the data. */
+const IrHostSpan *f_passed_span(FScope *scope, const FTerm *actual, bool takes_strides) {
+    const bool is_section =
+        actual->rank > 0 && !f_is_simply_contiguous(actual) && !is_whole_array(actual);
+    if (f_has_vector_subscript(actual) || (actual->rank > 0 && actual->type.is_polymorphic) ||
+        (is_section && (actual->kind != F_TERM_ELEMENT || !is_whole_array(actual->base))))
+        return NULL;
+    const FTerm *array = is_section ? actual->base : actual;
+    IrHostSpan *span = new_span(scope, array);
+    const char *text = text_of(scope, actual);
+    if (span == NULL || text == NULL)
+        return NULL;
+    /* A pointer or an associate name may lead to a component of each element. */
+    const bool is_in_place = f_is_simply_contiguous(actual) ||
+                             (takes_strides && (f_link_attributes(array) & F_POINTER) == 0 &&
+                              shape_kind(array) != F_SELECTED);
+    span->size = is_in_place ? "0" : arena_format("merge(0_8,-1_8,is_contiguous(%s))", text);
+    return span;
+}
+
+static bool is_loop(const char *guard) {
+    return g_str_has_prefix(guard, "block\n");
+}
+
+static const char *argument_text(const char *text) {
+    return g_ascii_isdigit(text[0]) ? arena_format("%s_8", text) : text;
+}
+
+StringList f_hoist_lines(IrHoistCallList calls) {
+    StringList lines = {0};
+    f_add_lines(&lines, arena_format("block\nintrinsic %s\ninterface\n"
+                                     "subroutine gangway_hoist(action,address,bytes) bind(c)\n"
+                                     "use,intrinsic::iso_c_binding,only:c_int64_t\n"
+                                     "integer(c_int64_t),value::action,address,bytes\n"
+                                     "end subroutine\nend interface",
+                                     intrinsics));
+    FOR_EACH (call, calls) {
+        const IrHostSpan *span =
+            call->span != NULL ? call->span : &(IrHostSpan){.address = "0", .size = "-1_8"};
+        FOR_EACH (guard, span->guards)
+            f_add_lines(&lines, is_loop(*guard) ? *guard : arena_format("if(%s)then", *guard));
+        LIST_APPEND(&lines, arena_format("call gangway_hoist(%d_8,%s,%s)", (int)call->action,
+                                         argument_text(span->address), argument_text(span->size)));
+        for (size_t index = span->guards.count; index-- > 0;)
+            f_add_lines(&lines,
+                        is_loop(span->guards.items[index]) ? "end do\nend block" : "end if");
+    }
+    LIST_APPEND(&lines, "end block");
+    return lines;
+}
