@@ -25,7 +25,11 @@ Function *next_function(Function *_Atomic *known, const char *name) {
     Function *function = *known;
     if (function)
         return function;
-    const void *symbol = dlsym(RTLD_NEXT, name);
+    /* Before 2.36, the C library would give its oldest condition variables. */
+    const bool is_versioned = strncmp(name, "pthread_cond_", strlen("pthread_cond_")) == 0;
+    const void *symbol = is_versioned ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2") : NULL;
+    if (!symbol)
+        symbol = dlsym(RTLD_NEXT, name);
     if (!symbol) {
         (void)fprintf(stderr, "gangway: no shared library of the program defines %s\n", name);
         heap_failed("a call cannot be passed on");

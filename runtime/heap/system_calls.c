@@ -219,3 +219,31 @@ COVER_64(setrlimit, READS(RECORD, 1, 0))
 COVER_64(statvfs, PATH(0))
 COVER(system, PATH(0))
 COVER(popen, PATH(0))
+
+/* A thread sleeps on a word of its lock, which the system must be able to read. */
+COVER(pthread_cond_wait, FILLS(RECORD, 0, 0), FILLS(RECORD, 1, 0))
+COVER(pthread_cond_timedwait, FILLS(RECORD, 0, 0), FILLS(RECORD, 1, 0))
+COVER(pthread_cond_clockwait, FILLS(RECORD, 0, 0), FILLS(RECORD, 1, 0))
+COVER(pthread_barrier_wait, FILLS(RECORD, 0, 0))
+COVER(pthread_mutex_timedlock, FILLS(RECORD, 0, 0))
+COVER(sem_wait, FILLS(RECORD, 0, 0))
+COVER(sem_timedwait, FILLS(RECORD, 0, 0))
+
+/* A lock that is free needs no hold. */
+#define COVER_LOCK(name, attempt)                                                                  \
+    EXPORTED int interposed_##name(void *lock) __asm__(#name);                                     \
+    int interposed_##name(void *lock) {                                                            \
+        if (!is_managed)                                                                           \
+            return NEXT(name)(lock);                                                               \
+        int result = attempt(lock);                                                                \
+        if (result != EBUSY)                                                                       \
+            return result;                                                                         \
+        Hold hold = hold_bytes(address_of(lock), RECORD_SIZE, ACCESS_WRITE);                       \
+        result = NEXT(name)(lock);                                                                 \
+        release_bytes(&hold);                                                                      \
+        return result;                                                                             \
+    }
+
+COVER_LOCK(pthread_mutex_lock, pthread_mutex_trylock)
+COVER_LOCK(pthread_rwlock_rdlock, pthread_rwlock_tryrdlock)
+COVER_LOCK(pthread_rwlock_wrlock, pthread_rwlock_trywrlock)

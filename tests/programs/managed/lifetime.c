@@ -11,6 +11,7 @@
 enum { N = 50000, THREADS = 4 };
 
 static long *kept;
+static pthread_barrier_t *barrier; // in the page of the threads' blocks
 
 static void add(long *a, int n, long value, int queue) {
 #pragma acc parallel loop async(queue)
@@ -68,6 +69,7 @@ static void *work(void *block) {
         add(own, 1, 1, acc_async_sync);
         own[0] += 1;
         free(malloc(16));
+        pthread_barrier_wait(barrier);
     }
     return NULL;
 }
@@ -76,8 +78,9 @@ static void threads(void) {
     pthread_t workers[THREADS];
     long *blocks[THREADS];
     add(kept, N, 1, acc_async_sync);
+    pthread_barrier_init(barrier = malloc(sizeof *barrier), NULL, THREADS);
     for (int i = 0; i < THREADS; i++)
-        pthread_create(&workers[i], NULL, work, blocks[i] = calloc(2, sizeof(long)));
+        pthread_create(&workers[i], NULL, work, blocks[i] = calloc(4, sizeof(long)));
     printf("threads");
     for (int i = 0; i < THREADS; i++) {
         pthread_join(workers[i], NULL);
