@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
-# Measures gwfortran's own time and memory on generated sources of 10,000 and 100,000 lines: reading,
-# lowering, all passes and the host text. A stand-in for gfortran skips the check of that text, and
-# -fsyntax-only leaves out NVRTC and gcc. A time is the least of three, in seconds of user CPU time.
+# Measures gwfortran's own time and peak memory on generated sources of 10,000 and 100,000 lines,
+# with a region in every 25 to 30. "front" is the front end, from the text to the IR, which is all
+# that -M runs. "passes" is -fsyntax-only, which adds every pass for a GPU and the host text. Neither
+# runs NVRTC or gcc, and a stand-in replaces gfortran. A time is the lesser of two, in seconds of
+# user CPU time.
 #
 # Usage: bench/front_end.sh                 (needs GNU time, and build/ or $GANGWAY_BUILD)
 #        bench/front_end.sh SHAPE LINES     prints one of the sources: module, procedure or legacy
@@ -168,21 +170,34 @@ cd "$work"
 mkdir bin
 cat >bin/gfortran <<EOF
 #!/bin/sh
-case "\$*" in *-fsyntax-only*) echo | gzip >solver.mod; exit ;; esac
-exec "$(command -v gfortran)" "\$@"
+case "\$*" in
+*" -E "*) while [ "\$1" != -o ]; do shift; done; cp source.f90 "\$2" ;;
+*source.f90* | *-fsyntax-only*) echo | gzip >solver.mod ;;
+*) exec "$(command -v gfortran)" "\$@" ;;
+esac
 EOF
 chmod +x bin/gfortran
 
-printf '%-10s %8s %8s %8s %8s\n' shape lines regions seconds MB
+# measure OPTION: prints two columns.
+measure() {
+    local seconds kilobytes
+    rm -f times
+    for _ in 1 2; do
+        PATH=$work/bin:$PATH env time -f '%U %M' -a -o times \
+            "$build/bin/gwfortran" -acc=gpu -gpu=cc90 "$1" source.f90
+    done
+    read -r seconds kilobytes < <(sort -n times)
+    printf ' %9s %9d' "$seconds" $((kilobytes / 1024))
+}
+
+printf '%-10s %7s %7s %9s %9s %9s %9s\n' shape lines regions 'front s' MB 'passes s' MB
 for shape in module procedure legacy; do
     for lines in 10000 100000; do
         "shape_$shape" "$lines" >source.f90
-        for _ in 1 2 3; do
-            PATH=$work/bin:$PATH env time -f '%U %M' -a -o "$shape$lines" \
-                "$build/bin/gwfortran" -acc=gpu -gpu=cc90 -fsyntax-only source.f90
-        done
-        read -r seconds kilobytes < <(sort -n "$shape$lines")
-        printf '%-10s %8d %8d %8s %8d\n' "$shape" "$(wc -l <source.f90)" \
-            "$(grep -cE '!\$acc (parallel|kernels)' source.f90)" "$seconds" $((kilobytes / 1024))
+        printf '%-10s %7d %7d' "$shape" "$(wc -l <source.f90)" \
+            "$(grep -cE '!\$acc (parallel|kernels)' source.f90)"
+        measure -M
+        measure -fsyntax-only
+        echo
     done
 done
