@@ -80,6 +80,12 @@ if(runtime_sources)
         install(FILES ${object} DESTINATION lib)
     endforeach()
     install(TARGETS gangway gangway_static gangway_heap DESTINATION lib)
+
+    # Build files ask for these libraries, whose calls are in libgangway. They are empty archives.
+    foreach(name nvhpcwrapnvtx nvToolsExt)
+        file(WRITE ${PROJECT_BINARY_DIR}/lib/nvtx/lib${name}.a "!<arch>\n")
+    endforeach()
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/nvtx DESTINATION lib)
 endif()
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/runtime/include
@@ -96,8 +102,9 @@ install(DIRECTORY runtime/include/ DESTINATION include)
 
 # The Fortran modules hold interfaces alone, so there is no object to link.
 find_program(GFORTRAN gfortran REQUIRED)
-set(module_source ${PROJECT_SOURCE_DIR}/runtime/fortran/openacc.f90)
-set(modules openacc.mod openacc_kinds.mod accel_lib.mod)
+set(module_source ${PROJECT_SOURCE_DIR}/runtime/fortran/openacc.f90
+                  ${PROJECT_SOURCE_DIR}/runtime/fortran/nvtx.f90)
+set(modules openacc.mod openacc_kinds.mod accel_lib.mod nvtx.mod)
 list(TRANSFORM modules PREPEND ${PROJECT_BINARY_DIR}/include/)
 add_custom_command(OUTPUT ${modules} COMMENT "Making the Fortran modules" VERBATIM
                    DEPENDS ${module_source} runtime/include/openacc_lib.h

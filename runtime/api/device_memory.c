@@ -58,8 +58,9 @@ void acc_free(void *data_dev) {
     }
     Block *block = pool_find(&device->memory, address_of(data_dev));
     if (!block || !block->is_programs || block->address != address_of(data_dev))
-        fail(routine, "%p did not come from acc_malloc on %s %d, or was already freed", data_dev,
-             device->operations->name, device->number);
+        fail_as(acc_error_invalid_argument, routine,
+                "%p did not come from acc_malloc on %s %d, or was already freed", data_dev,
+                device->operations->name, device->number);
     queues_finish(device);
     report_data(EVENT_DELETE, &device->queues.synchronous, NULL, 0, block->address, block->size);
     block->is_programs = false;
@@ -73,14 +74,15 @@ static Block *checked_block(Device *device, const void *address, size_t bytes) {
     Block *block = pool_find(&device->memory, address_of(address));
     const size_t room = block ? block->address + block->size - address_of(address) : SIZE_MAX;
     if (bytes > room)
-        fail(device->caller, "%zu bytes are asked for at device address %p, where there are %zu",
-             bytes, address, room);
+        fail_as(acc_error_invalid_argument, device->caller,
+                "%zu bytes are asked for at device address %p, where there are %zu", bytes, address,
+                room);
     return block;
 }
 
 static void refuse_null(const GangwaySource *routine, const void *first, const void *second) {
     if (!first || !second)
-        fail(routine, "an address is null");
+        fail_as(acc_error_invalid_null_pointer, routine, "an address is null");
 }
 
 /* ---- Mapping by hand ---- */
@@ -93,7 +95,8 @@ void acc_map_data(void *data_arg, void *data_dev, size_t bytes) {
     refuse_null(routine, data_arg, data_dev);
     const Address host = address_of(data_arg);
     if (present_overlapping(&device->table, host, host + bytes))
-        fail(routine, "some of the %zu bytes at %p are already present", bytes, data_arg);
+        fail_as(acc_error_present, routine, "some of the %zu bytes at %p are already present",
+                bytes, data_arg);
     const Mapping model = {.host = host,
                            .device = address_of(data_dev),
                            .size = bytes,
@@ -113,9 +116,10 @@ void acc_unmap_data(void *data_arg) {
         return;
     Mapping *mapping = present_holding(&device->table, address_of(data_arg), 1);
     if (!mapping || !mapping->is_mapped_by_program || mapping->host != address_of(data_arg))
-        fail(routine, "%p was not mapped by acc_map_data", data_arg);
+        fail_as(acc_error_invalid_argument, routine, "%p was not mapped by acc_map_data", data_arg);
     if (mapping->structured > 0)
-        fail(routine, "a construct is still using the data at %p", data_arg);
+        fail_as(acc_error_invalid_argument, routine, "a construct is still using the data at %p",
+                data_arg);
     delete_mapping(&(Region){.device = device, .queue = &device->queues.synchronous}, mapping);
     device_unlock(device);
 }

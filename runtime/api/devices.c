@@ -70,13 +70,20 @@ static Device *described_device(int number, acc_device_t type) {
     return required_device(NULL, kind, number);
 }
 
-/* What the pool keeps for reuse is free to the program. A CPU has no memory of its own. */
+/* What the pool keeps for reuse is free to the program. */
+static size_t unused_bytes(Device *device) {
+    return device->operations->free_memory(device) + pool_idle_bytes(&device->memory);
+}
+
+/* A CPU has no memory of its own. */
 static size_t free_memory(Device *device) {
     static const GangwaySource source = {.function = "acc_get_property"};
     if (device->shares_memory)
         return 0;
+    if (device_is_held(device))
+        return device->is_open ? unused_bytes(device) : 0;
     device_lock(opened_device(&source, device), &source);
-    const size_t bytes = device->operations->free_memory(device) + pool_idle_bytes(&device->memory);
+    const size_t bytes = unused_bytes(device);
     device_unlock(device);
     return bytes;
 }

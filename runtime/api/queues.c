@@ -56,7 +56,7 @@ static int wait_for_any(const char *routine, int count, const int *queues,
                         const int *device_number) {
     const GangwaySource source = {.function = routine};
     if (count < 0)
-        fail(&source, "the count of queues is negative: %d", count);
+        fail_as(acc_error_invalid_argument, &source, "the count of queues is negative: %d", count);
     device_of(&source, device_number);
     for (;;) {
         bool has_candidate = false;

@@ -1,6 +1,12 @@
 /* The init, shutdown and set directives, which the matching API routines also go through. */
 #include "core/selection.h"
 
+static THREAD_LOCAL bool initializes;
+
+bool is_initializing(void) {
+    return initializes;
+}
+
 static acc_device_t type_of(const int64_t *device_type) {
     return device_type ? (acc_device_t)*device_type : acc_device_none;
 }
@@ -37,8 +43,10 @@ void gangway_control(const GangwaySource *source, GangwayControl control,
         set_default_queue(source, *default_async);
     /* Only the chosen device is opened, so that the ranks of an MPI job leave each other's GPUs
      * alone. One that is chosen by number opens at once, for the CUDA libraries called next. */
+    initializes = true;
     if (control == GANGWAY_INIT || device_number)
         current_device(source);
+    initializes = false;
 }
 
 int64_t gangway_address(const void *variable) {

@@ -3,6 +3,8 @@
 
 #include "core/failure.h"
 #include "managed/managed.h"
+#include "profile/callbacks.h"
+#include "profile/event.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +15,7 @@ static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static Device *_Atomic devices;
 static atomic_bool exit_has_begun;
 static _Atomic pid_t opening_process;
+static THREAD_LOCAL const Device *held_device;
 
 Device *device_first(void) {
     return devices;
@@ -55,17 +58,30 @@ Device *device_get(const DeviceOperations *operations, int number) {
 
 void device_lock(Device *device, const GangwaySource *caller) {
     stop_if_failing();
+    if (held_device == device && running_callback() != acc_ev_none)
+        fail(caller, "a profiling callback may not give work to the device that it is told of");
     const bool takes_managed_lock = is_managed();
     if (takes_managed_lock)
         managed_lock();
     pthread_mutex_lock(&device->lock);
     device->has_managed_lock = takes_managed_lock;
     device->caller = caller;
+    held_device = device;
+}
+
+bool device_is_held(const Device *device) {
+    return held_device == device;
+}
+
+static void emit(EventKind kind, Device *device) {
+    if (event_is_wanted(kind))
+        event_emit(&(Event){kind, device->caller, device, .queue = GANGWAY_ASYNC_SYNC});
 }
 
 void device_unlock(Device *device) {
     const bool has_managed_lock = device->has_managed_lock;
     device->caller = NULL;
+    held_device = NULL;
     pthread_mutex_unlock(&device->lock);
     if (has_managed_lock)
         managed_unlock();
@@ -87,6 +103,7 @@ static void finish_at_exit(void) {
         device_lock(device, NULL);
         device->is_abandoned = true;
         queues_finish(device);
+        emit(EVENT_DRAINED, device);
         device->is_abandoned = false;
         if (is_managed()) /* later exit handlers may read it, when the driver is gone */
             managed_leave(device);
@@ -97,6 +114,7 @@ static void finish_at_exit(void) {
 void device_open(Device *device, const GangwaySource *caller) {
     device_lock(device, caller);
     if (!device->is_open) {
+        emit(EVENT_OPEN, device);
         if (!device->state) {
             device->operations->open(device);
             opening_process = getpid();
@@ -106,17 +124,20 @@ void device_open(Device *device, const GangwaySource *caller) {
         }
         queues_open(device);
         device->is_open = true;
+        emit(EVENT_OPEN_END, device);
     }
     if (device->operations->activate)
         device->operations->activate(device);
     device_unlock(device);
 }
 
+/* After an error the process ends, which releases all that a callback could ask to. */
 void device_shut_down(Device *device, const GangwaySource *caller) {
-    if (device->shares_memory)
+    if (device->shares_memory || running_callback() == acc_ev_error)
         return;
     device_lock(device, caller);
     if (device->is_open) {
+        emit(EVENT_SHUT_DOWN, device);
         queues_finish(device);
         if (is_managed())
             managed_leave(device);
@@ -127,13 +148,14 @@ void device_shut_down(Device *device, const GangwaySource *caller) {
         device->declared = 0;
         device->bound_modules = 0;
         device->is_open = false;
+        emit(EVENT_SHUT_DOWN_END, device);
     }
     device_unlock(device);
 }
 
 void device_failed(Device *device, const char *operation, const char *reason) {
-    fail(device->caller, "%s failed on %s %d: %s", operation, device->operations->name,
-         device->number, reason);
+    fail_as(device->is_open ? acc_error_system : acc_error_device_init, device->caller,
+            "%s failed on %s %d: %s", operation, device->operations->name, device->number, reason);
 }
 
 void device_faulted(Device *device, const char *reason) {
@@ -142,16 +164,17 @@ void device_faulted(Device *device, const char *reason) {
     if (count == 0)
         device_failed(device, "work that no region of this program launched", reason);
     if (count == 1)
-        fail(&suspects[0]->source, "the kernel launched here failed on %s %d: %s",
-             device->operations->name, device->number, reason);
+        fail_as(acc_error_execution, &suspects[0]->source,
+                "the kernel launched here failed on %s %d: %s", device->operations->name,
+                device->number, reason);
     char others[2048] = "";
     for (size_t i = 1; i < count; i++) {
         const size_t used = strlen(others);
         (void)snprintf(others + used, sizeof others - used, "\n  or the one at %s:%d",
                        suspects[i]->source.file, suspects[i]->source.line);
     }
-    fail(&suspects[0]->source,
-         "a kernel failed on %s %d: %s\n  it was the one launched here%s\n"
-         "  run with NV_ACC_SYNCHRONOUS=1 to find out which",
-         device->operations->name, device->number, reason, others);
+    fail_as(acc_error_execution, &suspects[0]->source,
+            "a kernel failed on %s %d: %s\n  it was the one launched here%s\n"
+            "  run with NV_ACC_SYNCHRONOUS=1 to find out which",
+            device->operations->name, device->number, reason, others);
 }

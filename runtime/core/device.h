@@ -31,6 +31,7 @@ struct Device {
     atomic_uint_fast64_t declared;       /* the last declaration that is present here */
     uint64_t bound_table, bound_modules; /* the versions at which globals were last bound */
     Tree bindings;
+    struct TimedWork *timed_work; /* of a profile; null at first */
 };
 
 /* The device, which need not be open. The number must be valid. */
@@ -40,11 +41,17 @@ Device *device_first(void);
 void device_lock(Device *device, const GangwaySource *caller);
 void device_unlock(Device *device);
 
+/* Whether this thread has the lock, which only a tool's callback can find. */
+bool device_is_held(const Device *device);
+
 /* These take the lock. */
 void device_open(Device *device, const GangwaySource *caller);
 void device_shut_down(Device *device, const GangwaySource *caller);
 
 bool is_exiting(void);
+
+/* Whether this thread is in an init or set directive, or a routine that stands for one. */
+bool is_initializing(void);
 
 /* Reports a failed operation at the caller's line. */
 __attribute__((noreturn, cold)) void device_failed(Device *device, const char *operation,

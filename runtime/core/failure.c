@@ -1,12 +1,16 @@
 /* Messages, the end of a failing program, and host allocation that cannot return null. */
 #include "core/failure.h"
 
+#include "profile/event.h"
+
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { MESSAGE_LIMIT = 4096 };
 
 static atomic_uint failing_threads;
 static THREAD_LOCAL bool this_thread_fails;
@@ -29,8 +33,16 @@ static void print_place(const GangwaySource *source) {
         (void)fprintf(stderr, "%s: ", source && source->function ? source->function : "gangway");
 }
 
-void fail(const GangwaySource *source, const char *format, ...) {
+void fail_as(acc_error_t error, const GangwaySource *source, const char *format, ...) {
     stop_if_failing();
+    char message[MESSAGE_LIMIT];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (event_is_wanted(EVENT_FAILURE))
+        event_emit(&(Event){EVENT_FAILURE, source, .queue = GANGWAY_ASYNC_SYNC, .error = error,
+                            .message = message});
     /* The first thread to fail speaks for the program and ends it. */
     if (failing_threads++ > 0)
         for (;;)
@@ -38,12 +50,7 @@ void fail(const GangwaySource *source, const char *format, ...) {
     this_thread_fails = true;
     (void)fflush(stdout);
     print_place(source);
-    (void)fputs("runtime error: ", stderr);
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    (void)fputc('\n', stderr);
+    (void)fprintf(stderr, "runtime error: %s\n", message);
     exit(EXIT_FAILURE);
 }
 
@@ -58,15 +65,15 @@ void warn(const char *format, ...) {
 
 void gangway_kernel_failed(const char *message, const char *file, uint32_t line,
                            const char *function) {
-    const GangwaySource source = {file, function, (int32_t)line};
+    const GangwaySource source = {file, function, (int32_t)line, 0};
     if (function && *function)
-        fail(&source, "%s (in %s)", message, function);
-    fail(&source, "%s", message);
+        fail_as(acc_error_execution, &source, "%s (in %s)", message, function);
+    fail_as(acc_error_execution, &source, "%s", message);
 }
 
 static void *checked(void *memory, size_t size) {
     if (!memory)
-        fail(NULL, "out of host memory: cannot allocate %zu bytes", size);
+        fail_as(acc_error_system, NULL, "out of host memory: cannot allocate %zu bytes", size);
     return memory;
 }
 

@@ -4,9 +4,11 @@
 
 #include "core/public.h"
 
-/* A source with no file stands for the API routine that its function names. It may be null. */
-__attribute__((noreturn, cold, format(printf, 2, 3))) void fail(const GangwaySource *source,
-                                                                const char *format, ...);
+/* A source with no file stands for the API routine that its function names. It may be null.
+ * `error` is what the program's error callbacks are told. */
+__attribute__((noreturn, cold, format(printf, 3, 4))) void
+fail_as(acc_error_t error, const GangwaySource *source, const char *format, ...);
+#define fail(...) fail_as(acc_error_other, __VA_ARGS__)
 __attribute__((cold, format(printf, 1, 2))) void warn(const char *format, ...);
 
 /* Failing runs the exit handlers, so that the program's output is flushed, with any locks still

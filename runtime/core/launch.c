@@ -8,12 +8,14 @@
 
 #include <omp.h>
 
-static void emit_launch(const Region *state, const GangwayKernel *kernel,
+static void emit_launch(EventKind kind, const Region *state, const GangwayKernel *kernel,
                         const GangwayShape *shape) {
-    event_emit(&(Event){.kind = EVENT_LAUNCH,
+    event_emit(&(Event){.kind = kind,
                         .source = &kernel->source,
                         .device = state->device,
                         .queue = state->queue ? state->queue->number : GANGWAY_ASYNC_SYNC,
+                        .stream = state->queue ? state->queue->stream : NULL,
+                        .kernel = kernel,
                         .shape = shape});
 }
 
@@ -37,12 +39,15 @@ static void submit_kernel(Region *state, GangwayKernel *kernel, const GangwaySha
     if (is_managed())
         managed_claim(state, kernel);
     data_note_launch(device, kernel->flags);
-    if (event_is_wanted(EVENT_LAUNCH))
-        emit_launch(state, kernel, shape);
+    const bool is_reported = event_is_wanted(EVENT_LAUNCH);
+    if (is_reported)
+        emit_launch(EVENT_LAUNCH, state, kernel, shape);
     if (kernel->flags & GANGWAY_KERNEL_PRINTS)
         state->touches_host = true;
     queue_note_kernel(state->queue, kernel);
     device->operations->launch(device, queue_submit(state->queue), kernel, shape, arguments, size);
+    if (is_reported)
+        emit_launch(EVENT_LAUNCH_END, state, kernel, shape);
     if (state->queue->signal_owner == state) {
         state->queue->signal_serial = state->queue->submitted;
         state->queue->signal_owner = NULL;
@@ -83,21 +88,22 @@ static int team_size(const GangwayRegion *region, int64_t gangs) {
     return region->cores;
 }
 
-static void emit_cpu_launch(const Region *state, const GangwayKernel *kernel, int64_t gangs,
-                            int threads) {
+static void emit_cpu_launch(EventKind kind, const Region *state, const GangwayKernel *kernel,
+                            int64_t gangs, int threads) {
     const GangwayShape shape = {.grid = {gangs > UINT32_MAX ? UINT32_MAX : (uint32_t)gangs, 1, 1},
                                 .block = {(uint32_t)(gangs < threads ? gangs : threads), 1, 1},
                                 .workers = 1,
                                 .vector_length = 1};
-    emit_launch(state, kernel, &shape);
+    emit_launch(kind, state, kernel, &shape);
 }
 
 void gangway_launch_cpu(GangwayRegion *region, GangwayKernel *kernel, GangwayCpuEntry *entry,
                         int64_t gangs, const void *arguments) {
     Region *state = region_of(region);
     const int threads = team_size(region, gangs);
-    if (event_is_wanted(EVENT_LAUNCH) && gangs > 0)
-        emit_cpu_launch(state, kernel, gangs, threads);
+    const bool is_reported = event_is_wanted(EVENT_LAUNCH) && gangs > 0;
+    if (is_reported)
+        emit_cpu_launch(EVENT_LAUNCH, state, kernel, gangs, threads);
     if (threads == 1) {
         for (int64_t gang = 0; gang < gangs; gang++)
             entry(arguments, gang, gangs);
@@ -105,6 +111,8 @@ void gangway_launch_cpu(GangwayRegion *region, GangwayKernel *kernel, GangwayCpu
 #pragma omp parallel num_threads(threads)
         run_share(entry, arguments, gangs, omp_get_thread_num(), omp_get_num_threads());
     }
+    if (is_reported)
+        emit_cpu_launch(EVENT_LAUNCH_END, state, kernel, gangs, threads);
     if (state->host_scratch)
         scratch_release_host(state);
 }

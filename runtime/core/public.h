@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #pragma GCC visibility push(default)
+#include "acc_callback.h"
 #include "gangway/interface.h"
 #include "openacc.h"
 #pragma GCC visibility pop

@@ -176,19 +176,27 @@ static Mark block_on(Queue *queue, bool may_unlock) {
     return mark;
 }
 
+static void emit_wait(const Queue *queue, EventKind kind) {
+    Device *device = queue->device;
+    event_emit(&(Event){kind, device->caller, device, queue->number, .stream = queue->stream});
+}
+
 static void finish(Queue *queue, bool may_unlock) {
     Device *device = queue->device;
     if (!queue_is_busy(queue)) {
         deliver_writes(device);
         return;
     }
-    if (event_is_wanted(EVENT_WAIT))
-        event_emit(&(Event){EVENT_WAIT, device->caller, device, .queue = queue->number});
+    const bool is_reported = event_is_wanted(EVENT_WAIT);
+    if (is_reported)
+        emit_wait(queue, EVENT_WAIT);
     /* Predecessors that another thread adds during the wait are not covered by it. */
     Mark mark = block_on(queue, may_unlock);
     if (queue->ordered_at > mark.serial)
         mark = block_on(queue, false);
     complete(mark);
+    if (is_reported)
+        emit_wait(queue, EVENT_WAIT_END);
 }
 
 void queue_finish(Queue *queue) {

@@ -28,10 +28,10 @@ static int64_t named_queue(const GangwaySource *caller, int64_t async) {
     if (async == GANGWAY_ASYNC_DEFAULT)
         return INITIAL_DEFAULT_QUEUE;
     if (async < 0 && async != GANGWAY_ASYNC_SYNC)
-        fail(caller,
-             "%" PRId64 " is not a valid queue: use a number that is not negative, "
-             "acc_async_noval, acc_async_default or acc_async_sync",
-             async);
+        fail_as(acc_error_invalid_async, caller,
+                "%" PRId64 " is not a valid queue: use a number that is not negative, "
+                "acc_async_noval, acc_async_default or acc_async_sync",
+                async);
     return async;
 }
 
@@ -78,7 +78,7 @@ static void await_queues(const GangwaySource *caller, Device *device, Queue *fol
 
 void gangway_wait(GangwayRegion *region, int64_t device_number, const int64_t *queues,
                   size_t count) {
-    const Region *state = region_of(region);
+    Region *state = region_of(region);
     Device *device = state->flags & GANGWAY_REGION_ON_HOST ? last_device() : state->device;
     if (device_number != -1)
         device = numbered_device(region->source, device_number);
@@ -88,7 +88,9 @@ void gangway_wait(GangwayRegion *region, int64_t device_number, const int64_t *q
         return;
     }
     Queue *follower = device == state->device && is_asynchronous(state) ? state->queue : NULL;
+    state->flags |= REGION_AWAITS_QUEUES;
     await_queues(region->source, device, follower, queues, count);
+    state->flags &= ~(uint32_t)REGION_AWAITS_QUEUES;
 }
 
 static void await_one(const GangwaySource *caller, Device *device, int64_t queue) {
@@ -105,13 +107,17 @@ void gangway_settle(void) {
 
 /* ---- Beginning and end ---- */
 
-static void emit_region(GangwayRegion *region, EventKind kind) {
-    const Region *state = region_of(region);
+void region_emit(const GangwayRegion *region, EventKind kind, const GangwayData *items,
+                 size_t count) {
+    const Region *state = region_of_const(region);
     event_emit(&(Event){.kind = kind,
                         .source = region->source,
                         .device = state->device,
                         .queue = state->queue ? state->queue->number : GANGWAY_ASYNC_SYNC,
-                        .construct = state->construct});
+                        .stream = state->queue ? state->queue->stream : NULL,
+                        .region = region,
+                        .items = items,
+                        .item_count = count});
 }
 
 static Queue *prepare_queue(Device *device, const GangwaySource *source, int64_t number) {
@@ -143,7 +149,7 @@ void region_begin_on(GangwayRegion *region, Device *device, const GangwaySource 
             managed_begin_construct(region);
     }
     if (event_is_wanted(EVENT_REGION_BEGIN))
-        emit_region(region, EVENT_REGION_BEGIN);
+        region_emit(region, EVENT_REGION_BEGIN, NULL, 0);
 }
 
 /* A region that stays on the host runs at once, so the work ahead of it on its queue must be done:
@@ -193,5 +199,5 @@ void gangway_end(GangwayRegion *region) {
     else if (state->host_scratch)
         scratch_release_host(state);
     if (event_is_wanted(EVENT_REGION_END))
-        emit_region(region, EVENT_REGION_END);
+        region_emit(region, EVENT_REGION_END, NULL, 0);
 }

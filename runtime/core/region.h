@@ -4,6 +4,7 @@
 #define GANGWAY_CORE_REGION_H
 
 #include "core/device.h"
+#include "profile/event.h"
 
 typedef struct __attribute__((may_alias)) {
     Device *device; /* open */
@@ -24,6 +25,17 @@ _Static_assert(sizeof(Region) <= sizeof(((GangwayRegion *)0)->runtime), "a regio
 static inline Region *region_of(GangwayRegion *region) {
     return (Region *)region->runtime;
 }
+
+static inline const Region *region_of_const(const GangwayRegion *region) {
+    return (const Region *)region->runtime;
+}
+
+/* Among its flags while it carries out a wait that the program asked for. */
+enum { REGION_AWAITS_QUEUES = 2048 };
+
+/* Emits an event of the region. Only those of its data actions have items. */
+void region_emit(const GangwayRegion *region, EventKind kind, const GangwayData *items,
+                 size_t count);
 
 /* gangway_begin, on this device instead of the thread's current one. */
 void region_begin_on(GangwayRegion *region, Device *device, const GangwaySource *source,

@@ -39,12 +39,6 @@ static void lock_shared(void) {
     pthread_mutex_lock(&shared_lock);
 }
 
-static void start_events(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    stop_if_failing();
-    pthread_once(&once, events_start);
-}
-
 static bool is_gpu(const DeviceOperations *kind) {
     return kind->open != NULL;
 }
@@ -161,27 +155,29 @@ const DeviceOperations *kind_of_type(acc_device_t type) {
 }
 
 static int required_count(const GangwaySource *caller, const DeviceOperations *kind) {
+    events_start();
     const char *file = module_lacking(kind->target);
     if (file)
-        fail(caller,
-             "cannot run on the %s: %s was not compiled for it\n  compile every file with "
-             "%s, or choose another device with ACC_DEVICE_TYPE",
-             kind->name, file, kind->option);
+        fail_as(acc_error_wrong_device_type, caller,
+                "cannot run on the %s: %s was not compiled for it\n  compile every file with "
+                "%s, or choose another device with ACC_DEVICE_TYPE",
+                kind->name, file, kind->option);
     const char *reason = "none was found";
     const int count = kind->count(&reason);
     if (count == 0)
-        fail(caller,
-             "no %s is available: %s\n  to run on CPU cores, compile with "
-             "-acc=gpu,multicore,host and ask for no GPU in ACC_DEVICE_TYPE or in the program",
-             kind->name, reason);
+        fail_as(acc_error_device_type_unavailable, caller,
+                "no %s is available: %s\n  to run on CPU cores, compile with "
+                "-acc=gpu,multicore,host and ask for no GPU in ACC_DEVICE_TYPE or in the program",
+                kind->name, reason);
     return count;
 }
 
 const DeviceOperations *required_kind(const GangwaySource *caller, acc_device_t type) {
     const DeviceOperations *kind = kind_of_type(type);
     if (!kind)
-        fail(caller, "device type %d is not supported; the types are nvidia, multicore and host",
-             (int)type);
+        fail_as(acc_error_device_type_unavailable, caller,
+                "device type %d is not supported; the types are nvidia, multicore and host",
+                (int)type);
     required_count(caller, kind);
     return kind;
 }
@@ -191,11 +187,11 @@ const DeviceOperations *required_kind(const GangwaySource *caller, acc_device_t 
 Device *required_device(const GangwaySource *caller, const DeviceOperations *kind, int64_t number) {
     const int count = required_count(caller, kind);
     if (number < 0 || number >= count)
-        fail(caller, "there is no %s number %" PRId64 "%s; the numbers are 0 to %d", kind->name,
-             number,
-             number > 0 && (uint64_t)number == settings()->device_number ? " (ACC_DEVICE_NUM)" : "",
-             count - 1);
-    start_events();
+        fail_as(acc_error_device_unavailable, caller,
+                "there is no %s number %" PRId64 "%s; the numbers are 0 to %d", kind->name, number,
+                number > 0 && (uint64_t)number == settings()->device_number ? " (ACC_DEVICE_NUM)"
+                                                                            : "",
+                count - 1);
     return device_get(kind, (int)number);
 }
 
@@ -279,7 +275,7 @@ Device *last_device(void) {
 }
 
 Device *host_device(void) {
-    start_events();
+    events_start();
     return device_get(&host_operations, 0);
 }
 

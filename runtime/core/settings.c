@@ -32,6 +32,7 @@ static const Variable variables[] = {
     {"ACC_DEVICE_NUM", &values.device_number, 0, INT32_MAX, false, false},
     {"ACC_NUM_CORES", &values.cores, 1, 4096, false, false},
     {"NOTIFY", &values.notify, 0, 31, true, false},
+    {"TIME", &values.reports_time, 0, INT32_MAX, true, false},
     {"SYNCHRONOUS", &values.is_synchronous, 0, INT32_MAX, true, false},
     {"CUDA_HEAPSIZE", &values.heap_size, 1, LARGEST_SIZE, true, true},
     {"CUDA_STACKSIZE", &values.stack_size, 1, LARGEST_SIZE, true, true},
@@ -117,36 +118,7 @@ static void read_device_type(void) {
     fail(NULL, "ACC_DEVICE_TYPE is '%s'; it must be nvidia, gpu, multicore, host or emulate", text);
 }
 
-/* They ask for a report, so the program's results are the same without them. */
-static const struct {
-    const char *name;
-    bool has_prefix;
-    const char *outcome;
-} unsupported_variables[] = {
-    {"TIME", true, "no timing report will be printed"},
-    {"ACC_PROFLIB", false, "no profiling library will be loaded"},
-};
-
-static void warn_if_set(const char *prefix, const char *rest, const char *outcome) {
-    char name[64];
-    (void)snprintf(name, sizeof name, "%s%s", prefix, rest);
-    const char *text = read_text(name);
-    uint64_t number = 0;
-    if (text && !(parse_number(text, false, &number) && number == 0))
-        warn("%s is not supported; %s", name, outcome);
-}
-
-static void warn_of_unsupported(void) {
-    for (size_t i = 0; i < COUNT_OF(unsupported_variables); i++) {
-        const bool has_prefix = unsupported_variables[i].has_prefix;
-        for (size_t j = 0; j < (has_prefix ? COUNT_OF(prefixes) : 1); j++)
-            warn_if_set(has_prefix ? prefixes[j] : "", unsupported_variables[i].name,
-                        unsupported_variables[i].outcome);
-    }
-}
-
 static void read_environment(void) {
-    warn_of_unsupported();
     values.cores = (uint64_t)omp_get_max_threads();
     read_device_type();
     for (size_t i = 0; i < COUNT_OF(variables); i++) {

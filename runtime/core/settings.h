@@ -11,7 +11,7 @@ typedef struct {
     const char *device_type_name; /* its spelling in messages, or null */
     uint64_t device_number;
     uint64_t cores;
-    uint64_t notify;
+    uint64_t notify, reports_time;
     uint64_t is_synchronous;
     uint64_t heap_size, stack_size, pool_size; /* 0: the runtime chooses */
     uint64_t emulated_devices, emulated_memory, emulated_seed;

@@ -214,6 +214,10 @@ const DeviceOperations cuda_operations = {
     .zero = zero,
     .resident_blocks = cuda_resident_blocks,
     .launch = cuda_launch,
+    .start_timer = cuda_start_timer,
+    .stop_timer = cuda_stop_timer,
+    .read_timer = cuda_read_timer,
+    .bandwidth = cuda_bandwidth,
     .bind = cuda_bind,
     .unload = cuda_unload,
 };

@@ -25,6 +25,8 @@ typedef enum {
 
 typedef enum {
     CUDA_MULTIPROCESSOR_COUNT = 16,
+    CUDA_MEMORY_CLOCK_RATE = 36,
+    CUDA_MEMORY_BUS_WIDTH = 37,
     CUDA_CAPABILITY_MAJOR = 75,
     CUDA_CAPABILITY_MINOR = 76,
 } CudaDeviceAttribute;
@@ -128,6 +130,7 @@ typedef struct {
     ENTRY(record_event, cuEventRecord, (CudaEvent *, Stream *))                                    \
     ENTRY(test_event, cuEventQuery, (CudaEvent *))                                                 \
     ENTRY(finish_event, cuEventSynchronize, (CudaEvent *))                                         \
+    ENTRY(time_between, cuEventElapsedTime, (float *, CudaEvent *, CudaEvent *))                   \
     ENTRY(call_host, cuLaunchHostFunc, (Stream *, void (*)(void *), void *))                       \
     ENTRY(load_module, cuModuleLoadData, (CudaModule **, const void *))                            \
     ENTRY(unload_module, cuModuleUnload, (CudaModule *))                                           \

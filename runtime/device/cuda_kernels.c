@@ -83,8 +83,9 @@ static const GangwayImage *choose_image(const Device *device, const GangwayModul
         if (fitness(image, capability) > (best ? fitness(best, capability) : 0))
             best = image;
     if (!best)
-        fail(device->caller, "%s has no code that GPU %d (%s) can run; build it with -gpu=cc%u",
-             module->file, device->number, device->description.name, capability);
+        fail_as(acc_error_wrong_device_type, device->caller,
+                "%s has no code that GPU %d (%s) can run; build it with -gpu=cc%u", module->file,
+                device->number, device->description.name, capability);
     return best;
 }
 

@@ -14,6 +14,9 @@ typedef struct {
     uint32_t provided_for; /* the kernel flags whose limits have been set */
     struct Staging *staging;
     CudaFunction *page_kernel;
+    Timer *spare_timers;
+    CudaEvent *origin; /* of the timers, and its time on the host's clock */
+    int64_t origin_time;
 } Card;
 
 /* Makes the device's context current. The program's own CUDA calls may change the context at any
@@ -43,5 +46,10 @@ void cuda_launch(Device *device, Stream *stream, GangwayKernel *kernel, const Ga
 void cuda_bind(Device *device, const GangwayModule *module, const GangwayGlobal *global,
                Address value);
 void cuda_unload(Device *device, const GangwayModule *module);
+
+Timer *cuda_start_timer(Device *device, Stream *stream);
+void cuda_stop_timer(Device *device, Stream *stream, Timer *timer);
+bool cuda_read_timer(Device *device, Timer *timer, bool waits, Interval *interval);
+uint64_t cuda_bandwidth(int number);
 
 #endif

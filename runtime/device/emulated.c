@@ -1,5 +1,6 @@
 /* The emulated GPU: memory of its own, and streams that put their work off for as long as a real
  * GPU could, so that a missing wait gives a wrong answer every time. */
+#include "core/clock.h"
 #include "core/device.h"
 #include "core/failure.h"
 #include "core/settings.h"
@@ -26,9 +27,14 @@ enum {
 
 typedef enum { WORK_COPY, WORK_DOWNLOAD, WORK_FILL, WORK_LAUNCH, WORK_WAIT } WorkKind;
 
+struct Timer {
+    Interval interval; /* zeros until its work is done */
+};
+
 typedef struct Work {
     struct Work *next;
     WorkKind kind;
+    Timer *timer; /* or null */
     union {
         struct {
             Address destination, source;
@@ -56,6 +62,7 @@ struct Stream {
     Work *first, *last;
     uint64_t submitted, completed;
     bool is_synchronous;
+    Timer *timer; /* for the next work */
 };
 
 typedef struct Binding {
@@ -114,8 +121,9 @@ static void run_kernel(Device *device, const Work *work) {
         processor_run(emulator->processor, kernel, &work->launch.shape, work->launch.arguments);
     pthread_mutex_unlock(&slots_lock);
     if (fault)
-        fail(&kernel->source, "the kernel launched here failed on %s %d: %s",
-             device->operations->name, device->number, fault);
+        fail_as(acc_error_execution, &kernel->source,
+                "the kernel launched here failed on %s %d: %s", device->operations->name,
+                device->number, fault);
     free(work->launch.arguments);
 }
 
@@ -148,7 +156,10 @@ static void advance(Device *device, Stream *stream, uint64_t serial) {
     while (stream->first && stream->completed < serial) {
         Work *work = stream->first;
         stream->first = work->next;
+        const int64_t start = work->timer ? clock_now() : 0;
         perform(device, work);
+        if (work->timer)
+            work->timer->interval = (Interval){start, clock_now()};
         stream->completed++;
         free(work);
     }
@@ -173,6 +184,7 @@ static bool test(Device *device, Stream *stream) {
 
 static void submit(Device *device, Stream *stream, const Work *work) {
     Work *copy = duplicate(work, sizeof *work);
+    copy->timer = stream->timer;
     *(stream->first ? &stream->last->next : &stream->first) = copy;
     stream->last = copy;
     if (++stream->submitted - stream->completed > BACKLOG_LIMIT)
@@ -366,6 +378,30 @@ static void launch(Device *device, Stream *stream, GangwayKernel *kernel, const 
            &(Work){.kind = WORK_LAUNCH, .launch = {kernel, *shape, duplicate(arguments, size)}});
 }
 
+/* ---- Timers ---- */
+
+static Timer *start_timer(Device *device, Stream *stream) {
+    (void)device;
+    stream->timer = allocate_zeroed(1, sizeof(Timer));
+    return stream->timer;
+}
+
+static void stop_timer(Device *device, Stream *stream, Timer *timer) {
+    (void)device;
+    (void)timer;
+    stream->timer = NULL;
+}
+
+static bool read_timer(Device *device, Timer *timer, bool waits, Interval *interval) {
+    (void)device;
+    (void)waits;
+    *interval = timer->interval;
+    if (interval->end == 0)
+        return false;
+    free(timer);
+    return true;
+}
+
 /* ---- Globals ---- */
 
 static void bind_global(Device *device, const GangwayModule *module, const GangwayGlobal *global,
@@ -430,6 +466,9 @@ const DeviceOperations emulated_operations = {
     .poison = poison,
     .resident_blocks = resident_blocks,
     .launch = launch,
+    .start_timer = start_timer,
+    .stop_timer = stop_timer,
+    .read_timer = read_timer,
     .bind = bind_global,
     .unload = unload,
 };

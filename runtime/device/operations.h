@@ -10,6 +10,7 @@
 
 typedef struct Device Device;
 typedef struct Stream Stream; /* each kind has its own meaning for the pointer */
+typedef struct Timer Timer;   /* likewise */
 
 typedef struct {
     char name[256];
@@ -36,6 +37,11 @@ typedef struct {
 } PageCopy;
 
 enum { RANGE_UNIT = 2 << 20 };
+
+/* On the clock of clock_now. */
+typedef struct {
+    int64_t start, end;
+} Interval;
 
 typedef enum { MEMORY_DEVICE, MEMORY_MAPPED_HOST } MemoryKind;
 
@@ -93,6 +99,14 @@ typedef struct {
     int64_t (*resident_blocks)(Device *device, GangwayKernel *kernel, int64_t threads);
     void (*launch)(Device *device, Stream *stream, GangwayKernel *kernel, const GangwayShape *shape,
                    const void *arguments, size_t size);
+
+    /* For profiles. A timer measures the one launch or transfer that its stream is given between
+     * its start and stop. Reading fails while that is not done; `waits` says that it is, or is
+     * about to be. A timer is gone once it is read, and gives zeros if its time was lost. */
+    Timer *(*start_timer)(Device *device, Stream *stream);
+    void (*stop_timer)(Device *device, Stream *stream, Timer *timer);
+    bool (*read_timer)(Device *device, Timer *timer, bool waits, Interval *interval);
+    uint64_t (*bandwidth)(int number); /* its memory's peak, in bytes a second; may be null */
 
     /* These two are called only while the device is idle. */
     void (*bind)(Device *device, const GangwayModule *module, const GangwayGlobal *global,

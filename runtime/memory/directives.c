@@ -49,6 +49,12 @@ static void refuse_captures(GangwayRegion *region, const GangwayData *items, siz
     }
 }
 
+static void report_actions(const GangwayRegion *region, EventKind kind, const GangwayData *items,
+                           size_t count) {
+    if (event_is_wanted(kind))
+        region_emit(region, kind, items, count);
+}
+
 void gangway_enter(GangwayRegion *region, GangwayData *items, size_t count) {
     Device *device = region_of(region)->device;
     if (device->shares_memory) {
@@ -57,7 +63,9 @@ void gangway_enter(GangwayRegion *region, GangwayData *items, size_t count) {
         return;
     }
     device_lock(device, region->source);
+    report_actions(region, EVENT_ENTER, items, count);
     data_enter(region_of(region), items, count);
+    report_actions(region, EVENT_ENTER_END, items, count);
     device_unlock(device);
 }
 
@@ -68,7 +76,9 @@ void gangway_exit(GangwayRegion *region, GangwayData *items, size_t count) {
     if (is_managed())
         managed_end_construct(region);
     device_lock(device, region->source);
+    report_actions(region, EVENT_EXIT, items, count);
     data_exit(region_of(region), items, count);
+    report_actions(region, EVENT_EXIT_END, items, count);
     device_unlock(device);
 }
 
@@ -182,7 +192,7 @@ void gangway_release(GangwayRegion *region, void *held) {
     } else {
         GangwayRegion other;
         device_open(items->device, region->source);
-        region_begin_on(&other, items->device, region->source, GANGWAY_DATA, 0,
+        region_begin_on(&other, items->device, region->source, GANGWAY_DATA, GANGWAY_REGION_CLOSES,
                         own->queue ? own->queue->number : GANGWAY_ASYNC_SYNC);
         release_here(&other, items);
         gangway_end(&other);

@@ -64,8 +64,8 @@ static void measure(Device *device, Piece *piece) {
     piece->start = piece->base + (Address)low;
     piece->end = piece->base + (Address)high;
     if (overflows || piece->end < piece->start)
-        fail(device->caller, "the bounds of %s lie outside the address space",
-             item_name(piece->item));
+        fail_as(acc_error_invalid_data_section, device->caller,
+                "the bounds of %s lie outside the address space", item_name(piece->item));
 }
 
 static Address load_pointer(Address address) {
@@ -192,17 +192,19 @@ void fail_absent(Device *device, const Piece *piece) {
     const GangwayData *item = piece->item;
     const char *name = item_name(item);
     if (item->unknown_extent)
-        fail(device->caller,
-             "%s is not present on %s %d, and its extent is unknown: %s\n"
-             "  name its section in a data clause, such as copy(%s[0:length])",
-             name, device->operations->name, device->number, item->unknown_extent, name);
+        fail_as(acc_error_not_present, device->caller,
+                "%s is not present on %s %d, and its extent is unknown: %s\n"
+                "  name its section in a data clause, such as copy(%s[0:length])",
+                name, device->operations->name, device->number, item->unknown_extent, name);
     if (piece->element_size == 0)
-        fail(device->caller, "%s is not present on %s %d\n  it is at host address %#" PRIxPTR, name,
-             device->operations->name, device->number, piece->base);
-    fail(device->caller,
-         "%s%s is not present on %s %d\n  wanted: host %#" PRIxPTR " to %#" PRIxPTR " (%zu bytes)",
-         piece->is_row ? "a row of " : "", name, device->operations->name, device->number,
-         piece->start, piece->end, (size_t)(piece->end - piece->start));
+        fail_as(acc_error_not_present, device->caller,
+                "%s is not present on %s %d\n  it is at host address %#" PRIxPTR, name,
+                device->operations->name, device->number, piece->base);
+    fail_as(acc_error_not_present, device->caller,
+            "%s%s is not present on %s %d\n  wanted: host %#" PRIxPTR " to %#" PRIxPTR
+            " (%zu bytes)",
+            piece->is_row ? "a row of " : "", name, device->operations->name, device->number,
+            piece->start, piece->end, (size_t)(piece->end - piece->start));
 }
 
 void refuse_partly_present(Device *device, const Piece *piece) {
@@ -214,12 +216,13 @@ void refuse_partly_present(Device *device, const Piece *piece) {
     char line[16] = "";
     if (source->file)
         (void)snprintf(line, sizeof line, ":%d", source->line);
-    fail(device->caller,
-         "%s%s is only partially present on %s %d\n"
-         "  wanted:  host %#" PRIxPTR " to %#" PRIxPTR " (%zu bytes)\n"
-         "  present: host %#" PRIxPTR " to %#" PRIxPTR " (%zu bytes), %s, mapped by %s%s",
-         piece->is_row ? "a row of " : "", item_name(piece->item), device->operations->name,
-         device->number, piece->start, piece->end, (size_t)(piece->end - piece->start), other->host,
-         mapping_end(other), other->size, other->name ? other->name : "unnamed data",
-         source->file ? source->file : routine, line);
+    fail_as(acc_error_partly_present, device->caller,
+            "%s%s is only partially present on %s %d\n"
+            "  wanted:  host %#" PRIxPTR " to %#" PRIxPTR " (%zu bytes)\n"
+            "  present: host %#" PRIxPTR " to %#" PRIxPTR " (%zu bytes), %s, mapped by %s%s",
+            piece->is_row ? "a row of " : "", item_name(piece->item), device->operations->name,
+            device->number, piece->start, piece->end, (size_t)(piece->end - piece->start),
+            other->host, mapping_end(other), other->size,
+            other->name ? other->name : "unnamed data", source->file ? source->file : routine,
+            line);
 }

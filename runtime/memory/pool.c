@@ -7,6 +7,7 @@
 #include "core/settings.h"
 #include "managed/managed.h"
 #include "memory/hoist.h"
+#include "profile/event.h"
 
 #include <stdlib.h>
 
@@ -30,13 +31,21 @@ static bool is_ready(const Block *block, const Queue *queue) {
     return !mark.queue || mark.queue->completed >= mark.serial;
 }
 
+static void report(EventKind kind, const Pool *pool, Address address, size_t size) {
+    if (event_is_wanted(kind) && pool->kind == MEMORY_DEVICE && address)
+        event_emit(&(Event){kind, pool->device->caller, pool->device, GANGWAY_ASYNC_SYNC,
+                            .device_address = address, .bytes = size});
+}
+
 static Address obtain(Pool *pool, size_t size) {
     const Address address = pool->device->operations->allocate(pool->device, pool->kind, size);
     pool->held_bytes += address ? size : 0;
+    report(EVENT_ALLOCATE, pool, address, size);
     return address;
 }
 
 static void give_back(Pool *pool, Address address, size_t size) {
+    report(EVENT_FREE, pool, address, size);
     pool->device->operations->release(pool->device, pool->kind, address, size);
     pool->held_bytes -= size;
 }
@@ -126,12 +135,13 @@ Block *pool_allocate(Pool *pool, size_t size, Queue *queue, const char *purpose)
         return block;
     Device *device = pool->device;
     if (pool->kind == MEMORY_MAPPED_HOST)
-        fail(device->caller, "out of page-locked host memory: %s needs %zu bytes", purpose, size);
-    fail(device->caller,
-         "out of memory on %s %d: %s needs %zu bytes\n"
-         "  the device has %zu bytes, of which %zu are free and this program's data takes %zu",
-         device->operations->name, device->number, purpose, size, device->description.memory,
-         device->operations->free_memory(device), pool->used_bytes);
+        fail_as(acc_error_out_of_memory, device->caller,
+                "out of page-locked host memory: %s needs %zu bytes", purpose, size);
+    fail_as(acc_error_out_of_memory, device->caller,
+            "out of memory on %s %d: %s needs %zu bytes\n"
+            "  the device has %zu bytes, of which %zu are free and this program's data takes %zu",
+            device->operations->name, device->number, purpose, size, device->description.memory,
+            device->operations->free_memory(device), pool->used_bytes);
 }
 
 /* Other libraries in the process cannot make the pool give memory back, so it keeps only a part. */

@@ -27,10 +27,28 @@ void report_data(EventKind kind, const Queue *queue, const char *name, Address h
                             .source = queue->device->caller,
                             .device = queue->device,
                             .queue = queue->number,
+                            .stream = queue->stream,
                             .variable = name,
                             .host = host,
                             .device_address = device_address,
                             .bytes = bytes});
+}
+
+bool submit_transfer(Queue *queue, const Transfer *transfer, Direction direction,
+                     const char *name) {
+    Device *device = queue->device;
+    const size_t bytes = transfer->height * transfer->width;
+    const bool uploads = direction == TO_DEVICE;
+    bool reads_later = false;
+    report_data(uploads ? EVENT_UPLOAD : EVENT_DOWNLOAD, queue, name, transfer->host,
+                transfer->device, bytes);
+    if (uploads)
+        reads_later = device->operations->upload(device, queue_submit(queue), transfer);
+    else
+        device->operations->download(device, queue_submit(queue), transfer);
+    report_data(uploads ? EVENT_UPLOAD_END : EVENT_DOWNLOAD_END, queue, name, transfer->host,
+                transfer->device, bytes);
+    return reads_later;
 }
 
 static Transfer one_run(Address device, Address host, size_t size) {
@@ -46,16 +64,14 @@ void upload_snapshot(Queue *queue, Address device_address, const void *host, siz
     queues_await_host(device, transfer.host, size, NULL);
     if (is_managed())
         managed_open(transfer.host, size, ACCESS_READ);
-    report_data(EVENT_UPLOAD, queue, name, transfer.host, device_address, size);
-    if (device->operations->upload(device, queue_submit(queue), &transfer))
+    if (submit_transfer(queue, &transfer, TO_DEVICE, name))
         queue_finish(queue);
 }
 
 void download_now(Queue *queue, void *buffer, Address device_address, size_t size,
                   const char *name) {
     const Transfer transfer = one_run(device_address, address_of(buffer), size);
-    report_data(EVENT_DOWNLOAD, queue, name, transfer.host, device_address, size);
-    queue->device->operations->download(queue->device, queue_submit(queue), &transfer);
+    submit_transfer(queue, &transfer, TO_HOST, name);
     queue_finish(queue);
 }
 
@@ -70,12 +86,8 @@ void transfer_bytes(Region *region, const Transfer *transfer, Direction directio
         is_managed() &&
         managed_open(transfer->host, span, direction == TO_HOST ? ACCESS_WRITE : ACCESS_READ);
     pin_block(queue, transfer->host, span, name);
-    report_data(direction == TO_HOST ? EVENT_DOWNLOAD : EVENT_UPLOAD, queue, name, transfer->host,
-                transfer->device, transfer->height * transfer->width);
-    if (direction == TO_DEVICE) {
-        region->touches_host |= device->operations->upload(device, queue_submit(queue), transfer);
-    } else {
-        device->operations->download(device, queue_submit(queue), transfer);
+    region->touches_host |= submit_transfer(queue, transfer, direction, name);
+    if (direction == TO_HOST) {
         queue_note_download(queue, transfer->host, span);
         region->touches_host = true;
     }

@@ -36,6 +36,10 @@ size_t piece_run_count(const Piece *piece);
 void transfer_bytes(Region *region, const Transfer *transfer, Direction direction,
                     const char *name);
 
+/* The one way to the device's upload and download, which tells the profilers. It awaits nothing.
+ * Returns whether an upload has yet to read the host's bytes. */
+bool submit_transfer(Queue *queue, const Transfer *transfer, Direction direction, const char *name);
+
 /* Waits for the queue, and reads the device's bytes into the runtime's own memory. */
 void download_now(Queue *queue, void *buffer, Address device_address, size_t size,
                   const char *name);

@@ -2,7 +2,7 @@
  * gives the same lines as a real one. */
 #include "profile/notify.h"
 
-#include "core/device.h"
+#include "core/region.h"
 #include "core/settings.h"
 
 #include <inttypes.h>
@@ -26,21 +26,30 @@ static const Line lines[] = {
     {EVENT_PIN, 16, "pin CUDA data"},
 };
 
-static const char *const construct_names[] = {
-    [GANGWAY_COMPUTE] = " compute region",
-    [GANGWAY_DATA] = " data region",
-    [GANGWAY_ENTER_DATA] = " enter data construct",
-    [GANGWAY_EXIT_DATA] = " exit data construct",
-    [GANGWAY_UPDATE] = " update construct",
-    [GANGWAY_HOST_DATA] = " host_data construct",
-    [GANGWAY_WAIT] = " wait construct",
+static const struct {
+    const char *name, *subject;
+} constructs[] = {
+    [GANGWAY_COMPUTE] = {"parallel", " compute region"},
+    [GANGWAY_DATA] = {"data", " data region"},
+    [GANGWAY_ENTER_DATA] = {"enter data", " enter data construct"},
+    [GANGWAY_EXIT_DATA] = {"exit data", " exit data construct"},
+    [GANGWAY_UPDATE] = {"update", " update construct"},
+    [GANGWAY_HOST_DATA] = {"host_data", " host_data construct"},
+    [GANGWAY_WAIT] = {"wait", " wait construct"},
 };
+
+const char *region_name(const GangwayRegion *region) {
+    const Region *state = region_of_const(region);
+    return state->flags & GANGWAY_REGION_KERNELS  ? "kernels"
+           : state->flags & GANGWAY_REGION_SERIAL ? "serial"
+                                                  : constructs[state->construct].name;
+}
 
 static const char *subject_of(const Event *event) {
     if (event->kind == EVENT_LAUNCH)
         return event->device->shares_memory ? " CPU kernel" : " CUDA kernel";
     if (event->kind == EVENT_REGION_BEGIN || event->kind == EVENT_REGION_END)
-        return construct_names[event->construct];
+        return constructs[region_of_const(event->region)->construct].subject;
     return "";
 }
 
@@ -80,10 +89,10 @@ static void print_event(const Event *event) {
     funlockfile(stderr);
 }
 
-Listener *notify_listener(void) {
-    static Listener listener = {.receive = print_event};
+void notify_start(void) {
+    uint32_t kinds = 0;
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         if (settings()->notify & lines[i].bit)
-            listener.kinds |= lines[i].kind;
-    return &listener;
+            kinds |= lines[i].kind;
+    events_listen(LISTENER_NOTIFY, print_event, kinds);
 }

@@ -4,7 +4,10 @@
 
 #include "profile/event.h"
 
-/* A listener for the events that the environment selects, which may be none. */
-Listener *notify_listener(void);
+/* Listens to the events that the environment selects, which may be none. */
+void notify_start(void);
+
+/* Its directive, as in "enter data". */
+const char *region_name(const GangwayRegion *region);
 
 #endif

@@ -88,7 +88,11 @@ static void put_action(Printer *printer, const char *call) {
 static void put_begin(Printer *printer, const char *kind, bool waits) {
     const IrConstruct *construct = printer->construct;
     put_line(printer, "GangwayRegion region[1];");
-    put_line(printer, "uint32_t flags = 0%s%s%s%s;",
+    put_line(printer, "uint32_t flags = %s%s%s%s%s;",
+             construct->kind == IR_KERNELS  ? "GANGWAY_REGION_KERNELS"
+             : construct->kind == IR_SERIAL ? "GANGWAY_REGION_SERIAL"
+             : waits                        ? "0"
+                                            : "GANGWAY_REGION_CLOSES",
              construct->keeps_data ? " | GANGWAY_REGION_KEEPS" : "",
              construct->skips_wait ? " | GANGWAY_REGION_SKIPS_WAIT" : "",
              construct->finalizes ? " | GANGWAY_REGION_FINALIZES" : "",
@@ -209,14 +213,39 @@ static void put_control(Printer *printer, const IrConstruct *construct) {
     }
 }
 
+/* `line` is that of the outermost loop round the node, or 0. */
+static uint32_t find_loop_line(const IrOutline *node, const IrConstruct *construct, uint32_t line) {
+    if (node->construct == construct) {
+        return line;
+    }
+    if (line == 0 && node->kind == IR_OUTLINE_LOOP) {
+        line = node->position.line;
+    }
+    uint32_t found = 0;
+    for (size_t index = 0; found == 0 && index < node->children.count; index++) {
+        found = find_loop_line(node->children.items[index], construct, line);
+    }
+    return found;
+}
+
+static uint32_t host_loop_line(const IrUnit *unit, const IrConstruct *construct) {
+    uint32_t line = 0;
+    for (size_t index = 0; line == 0 && index < unit->procedures.count; index++) {
+        line = find_loop_line(unit->procedures.items[index].body, construct, 0);
+    }
+    return line;
+}
+
 static void open_function(Printer *printer, const char *suffix) {
     const IrConstruct *construct = printer->construct;
     const Position position = construct->position;
     put(printer, "\n#line %u %s\nGW_HIDDEN void %s%s(int64_t *inputs) {\n", position.line,
         quoted(position.file), construct->entry, suffix);
     printer->depth = 1;
-    put_line(printer, "static const GangwaySource source = {%s, %s, %u};", quoted(position.file),
-             quoted(construct->procedure == NULL ? "" : construct->procedure), position.line);
+    put_line(printer, "static const GangwaySource source = {%s, %s, %u, %u};",
+             quoted(position.file),
+             quoted(construct->procedure == NULL ? "" : construct->procedure), position.line,
+             host_loop_line(printer->unit, construct));
     for (size_t index = 0; index < construct->inputs.count; index++) {
         const IrInput *input = &construct->inputs.items[index];
         if (input->handover == IR_HAND_VALUE) {

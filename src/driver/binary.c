@@ -56,7 +56,9 @@ static bool has_symbol(Elf *elf, Elf64_Word table, SymbolTest *test, const void 
 static bool is_runtime_call(const char *name, bool is_defined, const void *wanted) {
     (void)wanted;
     return !is_defined &&
-           (after_prefix(name, "gangway_") != NULL || after_prefix(name, "acc_") != NULL);
+           (after_prefix(name, "gangway_") != NULL || after_prefix(name, "acc_") != NULL ||
+            after_prefix(name, "nvtx") != NULL ||
+            after_prefix(name, "__cyg_profile_func_") != NULL);
 }
 
 static bool is_definition(const char *name, bool is_defined, const void *wanted) {

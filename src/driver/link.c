@@ -93,6 +93,11 @@ static bool replaces_malloc(const Options *options) {
            g_regex_match_simple("address|thread|leak", sanitizers, G_REGEX_RAW, 0);
 }
 
+static bool names_nvtx_library(const Options *options) {
+    const StringList libraries = option_values(options, "-l");
+    return has_word(libraries, "nvhpcwrapnvtx") || has_word(libraries, "nvToolsExt");
+}
+
 static bool run_linker(const Link *link) {
     const Options *options = link->options;
     bool is_static = links_statically(options);
@@ -104,6 +109,9 @@ static bool run_linker(const Link *link) {
             "-Wl,--pop-state");
     }
     add_arguments(&command, options);
+    /* After the user's folders, which may have NVIDIA's own. */
+    if (names_nvtx_library(options))
+        ADD(&command, "-L", installed_path("lib/nvtx"));
     add_list(&command, link->additions);
     add_list(&command, link->language_libraries);
     if (options->uses_cuda)
@@ -199,7 +207,7 @@ bool link_output(const Options *options) {
 
     link.files = find_link_files(options);
     link.language_libraries = language_libraries(options, link.files);
-    link.uses_runtime = options->openacc;
+    link.uses_runtime = options->openacc || options->times_functions || names_nvtx_library(options);
     FOR_EACH (file, link.files)
         link.uses_runtime = link.uses_runtime || may_call_runtime(file->path);
     if (link.uses_runtime)

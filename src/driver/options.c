@@ -54,14 +54,20 @@ HANDLER(set_contraction, options->gpu.no_fma = strcmp(value, "fast") != 0)
 HANDLER(keep_ieee, options->gpu.fast_math = options->gpu.flushes_to_zero = false)
 HANDLER(preprocess_all, options->preprocessing = PREPROCESS_ALL)
 HANDLER(preprocess_none, options->preprocessing = PREPROCESS_NONE)
+HANDLER(time_functions, options->times_functions = true)
 HANDLER(show_help, options->shows_help = true)
 HANDLER(show_version, options->shows_version = true)
 HANDLER(be_verbose, options->is_verbose = true)
 HANDLER(run_nothing, options->is_dry_run = true)
 
 static void add_cuda_libraries(Options *options, const char *value) {
-    options->uses_cuda = true;
-    add_list(&options->cuda_libraries, split_words(value, ","));
+    const StringList names = split_words(value, ",");
+    FOR_EACH (name, names) {
+        if (strcmp(*name, "nvtx") == 0) /* its calls are in the runtime */
+            continue;
+        options->uses_cuda = true;
+        ADD(&options->cuda_libraries, *name);
+    }
 }
 
 static void set_processor(Options *options, const char *value) {
@@ -186,8 +192,14 @@ static const Option table[] = {
 
     {"-stdpar", EQUALS, .refusal = "standard parallelism"},
     {"-Ktrap=", PREFIX, .refusal = "trapping floating-point exceptions"},
-    {"-Minstrument", EQUALS, .refusal = "profiling by function"},
-    {"-Mprof", EQUALS, .refusal = "profiling by function"},
+    {"-Mprof=func", EXACT, .handle = time_functions,
+     .means = "-finstrument-functions -finstrument-functions-exclude-file-list="
+              "/usr/include/,/usr/lib/gcc/,/include/c++/",
+     .help = "time each function under gwprof, and make it a range for Nsight"},
+    {"-Minstrument", EXACT, .means = "-Mprof=func", .help = "the same"},
+    {"-Minstrument=functions", EXACT, .means = "-Mprof=func"},
+    {"-Mprof", EXACT, .means = "-Mprof=func"},
+    {"-Mprof=", PREFIX, .refusal = "profiling by anything but function"},
 
     {"--gangway-dump=", PREFIX, .handle = set_dump, .usage = "--gangway-dump=PASS",
      .help = "print the IR after a pass, after 'front', or after 'all'"},
@@ -367,10 +379,21 @@ static void parse_words(Options *options, StringList words) {
     }
 }
 
+/* gwprof finds host lines in them. */
+static bool wants_line_tables(const Options *options) {
+    return options->times_functions;
+}
+
+static bool has_debug_level(const Options *options) {
+    return find_option(options, "-g") != NULL;
+}
+
 bool parse_options(Options *options, StringList words) {
     size_t errors = error_count();
     options->passes.autopar = true;
     parse_words(options, expand_response_files(words));
+    if (wants_line_tables(options) && !has_debug_level(options))
+        parse_words(options, split_words("-g1", ""));
     if (options->openacc && (has_option(options, "-m32") || has_option(options, "-mx32")))
         report_error(NO_POSITION, "OpenACC is supported in 64-bit programs only");
     return error_count() == errors;

@@ -67,6 +67,8 @@ typedef struct {
     PassOptions passes;
     GpuOptions gpu;
     bool shows_remarks, keeps_texts;
+    bool shows_intensity, shows_vectors;
+    bool times_functions;
     bool uses_cuda;
     StringList cuda_libraries;
 

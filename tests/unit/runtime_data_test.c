@@ -20,7 +20,7 @@ typedef struct {
 
 static GangwayModule module = {
     .version = GANGWAY_INTERFACE_VERSION, .targets = GANGWAY_TARGET_EMULATED, .file = "program.c"};
-static const GangwaySource source = {"program.c", "main", 17};
+static const GangwaySource source = {"program.c", "main", 17, 0};
 static int numbers[LENGTH];
 
 #define SECTION(verb, array, first, length)                                                        \
@@ -250,7 +250,7 @@ static int peeked(GangwayRegion *region, const int *address, bool is_bound) {
 
 static void a_bound_is_the_hosts_until_the_device_writes_it(void **state) {
     (void)state;
-    static GangwayKernel kernel = {&module, {"program.c", "main", 20}, "store_nine", store_nine, 0,
+    static GangwayKernel kernel = {&module, {"program.c", "main", 20, 0}, "store_nine", store_nine, 0,
                                    NULL};
     Vector vector = {1, numbers};
     GangwayData items[] = {SECTION(COPYIN, &vector, 0, 1), SECTION(COPYIN, numbers, 0, LENGTH)};

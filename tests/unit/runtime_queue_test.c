@@ -21,7 +21,7 @@ static GangwayModule module = {
     .globals = globals,
     .global_count = 1,
 };
-static const GangwaySource source = {__FILE__, "test", __LINE__};
+static const GangwaySource source = {__FILE__, "test", __LINE__, 0};
 static const GangwayShape one_thread = {{1, 1, 1}, {1, 1, 1}, 0, 1, 1};
 
 /* Each launch appends a decimal digit, so a number records their order. */

@@ -25,6 +25,7 @@ typedef struct {
     const char *file;
     const char *function;
     int32_t line;
+    int32_t loop_line; /* of the outermost host loop round it in its function, or 0 */
 } GangwaySource;
 
 /* ---- Modules: one for each object file ---- */
@@ -94,6 +95,10 @@ typedef enum {
     GANGWAY_REGION_FINALIZES = 4,
     GANGWAY_REGION_IF_PRESENT = 8,
     GANGWAY_REGION_KEEPS = 64, /* its data may stay on the device; see gangway_hoist */
+    /* For reports: which compute construct it is, and the second half of a data construct. */
+    GANGWAY_REGION_KERNELS = 256,
+    GANGWAY_REGION_SERIAL = 512,
+    GANGWAY_REGION_CLOSES = 1024,
 } GangwayRegionFlag;
 
 /* Lives on the caller's stack, from gangway_begin to gangway_end. */
@@ -324,6 +329,10 @@ void gangway_collect(GangwayRegion *region);
 /* Null, or a word that the next launch sets to 1 once all its stores can be seen. The host then
  * learns that the launch is done sooner than the driver would tell it. */
 uint32_t *gangway_signal(GangwayRegion *region);
+
+/* Under gwprof: the bytes that this thread's next launch must read and write. */
+extern bool gangway_is_recording;
+void gangway_expect_traffic(double bytes);
 
 /* A GPU kernel has one parameter, a structure of this size, which is copied. */
 void gangway_launch(GangwayRegion *region, GangwayKernel *kernel, const GangwayShape *shape,
