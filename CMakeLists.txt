@@ -163,6 +163,15 @@ foreach(tool IN LISTS tools)
     add_command(${name} ${tool})
 endforeach()
 
+pkg_check_modules(PROFILER REQUIRED IMPORTED_TARGET libcjson libdw)
+file(GLOB profiler_sources CONFIGURE_DEPENDS tools/gwprof/*.c)
+set(page ${PROJECT_SOURCE_DIR}/tools/gwprof/page.html)
+add_command(gwprof ${profiler_sources})
+target_include_directories(gwprof PRIVATE tools runtime)
+target_link_libraries(gwprof PRIVATE PkgConfig::PROFILER stdc++) # stdc++ reads C++ symbols
+set_source_files_properties(tools/gwprof/page.c PROPERTIES OBJECT_DEPENDS ${page}
+                            COMPILE_DEFINITIONS PAGE_TEMPLATE="${page}")
+
 # ---- Tests ----
 
 include(CTest)

@@ -5,12 +5,8 @@
 #include "core/failure.h"
 #include "profile/tool_events.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
-
-#pragma weak acc_register_library
 
 typedef struct {
     acc_callback callback;
@@ -130,39 +126,4 @@ void callbacks_run(acc_callback_info *general, acc_event_info *details, acc_api_
 
 acc_event_t running_callback(void) {
     return running;
-}
-
-/* ---- Loading ---- */
-
-/* A library without the routine may find the empty one of libgomp, which it depends on. */
-static void load_tool(const char *path) {
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library)
-        fail(NULL, "ACC_PROFLIB: cannot load %s", dlerror());
-    const void *entry = dlsym(library, "acc_register_library");
-    Dl_info origin;
-    if (!entry || (dladdr(entry, &origin) && strstr(origin.dli_fname, "libgomp")))
-        fail(NULL, "ACC_PROFLIB: %s does not define acc_register_library", path);
-    __typeof__(acc_register_library) *start = NULL;
-    memcpy((void *)&start, (const void *)&entry, sizeof entry);
-    if (start != acc_register_library)
-        start(acc_callback_register, acc_callback_unregister, acc_prof_lookup);
-}
-
-void callbacks_load_tools(void) {
-    if (acc_register_library)
-        acc_register_library(acc_callback_register, acc_callback_unregister, acc_prof_lookup);
-    const char *value = secure_getenv("ACC_PROFLIB");
-    if (!value)
-        return;
-    char *paths = duplicate(value, strlen(value) + 1);
-    char *rest = paths;
-    for (char *path = NULL; (path = strsep(&rest, ";"));) {
-        path += strspn(path, " \t");
-        for (char *end = path + strlen(path); end > path && strchr(" \t\r\n", end[-1]);)
-            *--end = '\0';
-        if (*path)
-            load_tool(path);
-    }
-    free(paths);
 }

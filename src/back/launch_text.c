@@ -94,7 +94,13 @@ static void put_sizes(Printer *printer, const IrExpression *const sizes[3]) {
 
 void put_launch(Printer *printer, const IrStatement *statement) {
     const IrLaunch *launch = statement->launch;
-    put(printer, "{ %s arguments = {", arguments_type(printer, launch));
+    put(printer, "{ ");
+    if (launch->traffic != NULL) {
+        put(printer, "if (gangway_is_recording) gangway_expect_traffic(");
+        put_value(printer, launch->traffic);
+        put(printer, "); ");
+    }
+    put(printer, "%s arguments = {", arguments_type(printer, launch));
     if (launch->processor == IR_ON_CPU) {
         put(printer, "{");
         put_sizes(printer, launch->grid);

@@ -54,6 +54,8 @@ struct IrLaunch {
     bool splits;
     bool is_tiled; /* the body is one nest, whose iterations are dealt to blocks in tiles */
 
+    const IrExpression *traffic; /* see kernel_traffic; only a profile evaluates it */
+
     /* After lowering. */
     uint32_t number; /* its place among the unit's launches */
     IrVariableList parameters;

@@ -1,5 +1,6 @@
 /* Replaces each launch by a choice among copies of its kernel, each scheduled for one processor,
  * and gives each routine a copy for each processor. */
+#include "analysis/traffic.h"
 #include "ir/build.h"
 #include "ir/notation.h"
 #include "ir/walk.h"
@@ -112,7 +113,8 @@ static void schedule_by_strides(IrStatement *block, const IrLaunch *general) {
 }
 
 static void schedule_launch(const IrUnit *unit, IrStatement *statement) {
-    const IrLaunch *launch = statement->launch;
+    IrLaunch *launch = statement->launch;
+    launch->traffic = kernel_traffic(launch);
     const bool on_gpu = ir_construct_runs_on(unit, launch->construct, IR_ON_GPU);
     const bool on_cpu = ir_construct_runs_on(unit, launch->construct, IR_ON_CPU);
     const IrExpression *condition =

@@ -1,0 +1,13 @@
+/* Turns the ledger's code addresses into functions and source lines. */
+#ifndef GANGWAY_GWPROF_SYMBOLS_H
+#define GANGWAY_GWPROF_SYMBOLS_H
+
+typedef struct {
+    const char *function, *place;
+} CodePlace;
+
+/* The innermost of the addresses that is in the user's source. With no line tables, the place is
+ * an object file and an offset. */
+CodePlace locate_code(const char *code);
+
+#endif
