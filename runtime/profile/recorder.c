@@ -134,6 +134,8 @@ static void begin(const Event *event) {
         frame.bytes = expected_traffic;
         expected_traffic = 0;
     }
+    if (event->kind == EVENT_OPEN && gangway_is_recording)
+        prepare_to_describe_calls();
     if (event->kind != EVENT_FAULT) {
         ledger_lock();
         frame.tally = tally_for(event);
@@ -228,7 +230,6 @@ __attribute__((constructor(101))) static void start_for_gwprof(void) {
         return;
     ledger_open(folder);
     thread_number();
-    prepare_to_describe_calls();
     gangway_is_recording = ledger != NULL;
     events_listen(LISTENER_RECORDER, receive, RECORDED);
 }

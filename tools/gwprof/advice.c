@@ -114,22 +114,24 @@ static bool has_function_times(const Adviser *adviser) {
     return sum_rows(adviser->profile, 1U << TALLY_FUNCTION, by_nothing).count > 0;
 }
 
+/* A download that has no place is a migration, which has its own rule. */
 static void find_gaps(Adviser *adviser) {
     const char *hint = has_function_times(adviser) ? "" : " (-Mprof=func times its functions)";
     const RowList rows = sum_rows(adviser->profile, 1U << TALLY_IDLE, by_gap);
     FOR_EACH (row, rows) {
-        if (!matters(adviser, row->time) || *row->after == '\0' || *row->place == '\0')
+        if (!matters(adviser, row->time) || strchr(row->after, ' ') == NULL)
             continue;
         const bool is_short = row->time < row->count * SHORT_GAP;
         if (is_short && find_device_use(adviser->profile, row->device)->is_gpu == 0)
             continue;
         advise(adviser, row->time,
-               arena_format("The device idled %.0f times between %s and %s, for %s on average; %s.",
-                            row->count, row->after, row->place, format_time(row->time / row->count),
-                            is_short ? "use async, or give each launch more work"
-                                     : arena_format("move the host's work there to the device%s, "
-                                                    "or overlap it with async",
-                                                    hint)));
+               arena_format(
+                   "The device idled %.0f times between the %s and the %s, for %s on average; %s.",
+                   row->count, row->after, row->place, format_time(row->time / row->count),
+                   is_short ? "use async, or give each launch more work"
+                            : arena_format("move the host's work there to the device%s, "
+                                           "or overlap it with async",
+                                           hint)));
     }
 }
 

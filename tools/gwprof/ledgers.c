@@ -38,6 +38,12 @@ static const char *place_of(const Reader *reader, const Tally *tally) {
                : name_at(reader, tally->key.function);
 }
 
+static const char *describe_work(const Reader *reader, const Tally *work) {
+    const char *kind = kind_names[work->key.kind % TALLY_KIND_COUNT];
+    const char *place = place_of(reader, work);
+    return *place != '\0' ? arena_format("%s at %s", kind, place) : kind;
+}
+
 static double product(const uint32_t sizes[3]) {
     return (double)sizes[0] * sizes[1] * sizes[2];
 }
@@ -50,12 +56,12 @@ static Row row_of(const Reader *reader, const Tally *tally) {
     Row row = {
         .kind = (TallyKind)(key->kind % TALLY_KIND_COUNT),
         .device = name_at(reader, reader->ledger->devices[key->device % LEDGER_DEVICE_LIMIT].label),
-        .place = place_of(reader, subject),
+        .place = is_idle ? describe_work(reader, subject) : place_of(reader, subject),
         .function = name_at(reader, subject->key.function),
         .name = name_at(reader, key->name),
         .region = place_of(reader, region),
         .construct = name_at(reader, region->key.name),
-        .after = is_idle ? place_of(reader, tally_at(reader, key->parent)) : "",
+        .after = is_idle ? describe_work(reader, tally_at(reader, key->parent)) : "",
         .loop_line = region->key.loop_line,
         .runs = region == reader->ledger->tallies ? 0 : (double)region->count,
         .count = (double)tally->count,

@@ -15,7 +15,7 @@ typedef struct {
     const char *place; /* "file:line", or an API routine */
     const char *function, *name;
     const char *region, *construct; /* the place and kind of the directive that it is part of */
-    const char *after;              /* idle: the place of the work before it */
+    const char *after;              /* idle: the work before it; `place` is the next */
     double loop_line;               /* of the outermost host loop round the region */
     double runs;                    /* of the region */
     double count, timed, bytes, time, least, most, own, in_runtime;
