@@ -51,7 +51,7 @@ bool managed_open(Address host, size_t size, Access access) {
     pages_start();
     for (size_t zone = 0; zone < ZONE_COUNT; zone++) {
         const Pages pages = pages_within(zone, host, size);
-        pages_bring_home(pages, access);
+        pages_migrate(pages, access);
         is_in_zone |= pages.end != 0;
     }
     return is_in_zone;

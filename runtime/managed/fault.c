@@ -8,6 +8,7 @@
 #include "managed/events.h"
 #include "managed/managed.h"
 #include "managed/pages.h"
+#include "profile/event.h"
 
 enum {
     GUESS_LIMIT = 4096, /* pages */
@@ -177,7 +178,9 @@ static bool mend(Address address, Fault fault) {
         fault.access = page_level(fault.page) >= LEVEL_DEVICE ? ACCESS_READ : ACCESS_WRITE;
     if (!is_closed(fault.page, fault.access))
         return is_worth_retrying(address);
+    event_fault(EVENT_FAULT);
     open_on_own_stack(&fault);
+    event_fault(EVENT_FAULT_END);
     return true;
 }
 

@@ -24,7 +24,8 @@ typedef struct {
     Batch batches[2];
     size_t current;
     bool is_busy, is_sending;
-    int memory_file; /* while it fetches */
+    int memory_file;        /* while it fetches */
+    int64_t reported_until; /* on the clock of profiles */
 } PageMover;
 
 struct Mirror {

@@ -1,5 +1,6 @@
 /* Moves pages between the host and a mirror, in batches. A page that comes home is written through
  * /proc/self/mem while it is still guarded, so that no other thread can see it half filled. */
+#include "core/clock.h"
 #include "core/failure.h"
 #include "device/host_copy.h"
 #include "managed/groups.h"
@@ -102,10 +103,14 @@ static void copy_on_device(Device *device, const Batch *batch, bool is_sending) 
     }
 }
 
-static void report_batch(const Mirror *mirror, const Batch *batch) {
+/* Batches overlap, so each has the time since the one before, and its variables share that. */
+static void report_batch(Mirror *mirror, const Batch *batch) {
     const EventKind kind = mirror->mover.is_sending ? EVENT_UPLOAD : EVENT_DOWNLOAD;
     if (!event_is_wanted(kind))
         return;
+    const int64_t start = mirror->mover.reported_until;
+    mirror->mover.reported_until = clock_now();
+    const int64_t page_time = (mirror->mover.reported_until - start) / (int64_t)batch->count;
     for (size_t i = 0, length = 0; i < batch->count; i += length) {
         const Address host = mirror_to_host(mirror, batch->device[i]);
         const char *name = name_of_page(host);
@@ -113,8 +118,19 @@ static void report_batch(const Mirror *mirror, const Batch *batch) {
         while (i + length < batch->count &&
                name_of_page(mirror_to_host(mirror, batch->device[i + length])) == name)
             length++;
-        report_data(kind, &mirror->device->queues.synchronous, name, host, batch->device[i],
-                    length * HEAP_PAGE);
+        Event event = {kind,
+                       mirror->device->caller,
+                       mirror->device,
+                       GANGWAY_ASYNC_SYNC,
+                       .variable = name,
+                       .host = host,
+                       .device_address = batch->device[i],
+                       .bytes = length * HEAP_PAGE,
+                       .interval = {start + (int64_t)i * page_time,
+                                    start + (int64_t)(i + length) * page_time}};
+        event_emit(&event);
+        event.kind = mirror->mover.is_sending ? EVENT_UPLOAD_END : EVENT_DOWNLOAD_END;
+        event_emit(&event);
     }
 }
 
@@ -126,6 +142,7 @@ static void complete(Mirror *mirror, Batch *batch) {
     await_stream(mirror->device, batch->stream);
     if (!mirror->mover.is_sending)
         copy_on_host(batch, mirror->mover.memory_file);
+    report_batch(mirror, batch);
     batch->is_in_flight = false;
     batch->count = 0;
 }
@@ -133,7 +150,6 @@ static void complete(Mirror *mirror, Batch *batch) {
 static void dispatch(Mirror *mirror) {
     PageMover *mover = &mirror->mover;
     Batch *batch = &mover->batches[mover->current];
-    report_batch(mirror, batch);
     if (mover->is_sending)
         copy_on_host(batch, -1);
     copy_on_device(mirror->device, batch, mover->is_sending);
@@ -159,6 +175,7 @@ static void begin(Mirror *mirror, bool is_sending) {
     PageMover *mover = &mirror->mover;
     mover_finish(mirror);
     mirror_drain(mirror);
+    mover->reported_until = clock_now();
     mover->is_busy = true;
     mover->is_sending = is_sending;
     if (is_sending)

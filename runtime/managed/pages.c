@@ -5,6 +5,7 @@
 #include "managed/mirror.h"
 #include "managed/statics.h"
 #include "managed/twins.h"
+#include "profile/event.h"
 
 #include <errno.h>
 #include <string.h>
@@ -162,6 +163,12 @@ void pages_bring_home(Pages pages, Access access) {
     pages_open(pages, access);
 }
 
+void pages_migrate(Pages pages, Access access) {
+    event_fault(EVENT_FAULT);
+    pages_bring_home(pages, access);
+    event_fault(EVENT_FAULT_END);
+}
+
 static bool is_on(const Mirror *mirror, Page page) {
     return states[page] >> LEVEL_BITS == mirror->number;
 }
@@ -214,7 +221,7 @@ Pages pages_vacant_round(Page page, Pages bounds) {
 }
 
 void pages_hold(Pages pages, Access access) {
-    pages_bring_home(pages, access);
+    pages_migrate(pages, access);
     /* A count that reaches its limit stays there. */
     for (Page page = pages.first; page < pages.end; page++)
         if ((holds[page] & HOLD_LIMIT) < HOLD_LIMIT)

@@ -53,6 +53,9 @@ bool pages_are_fragmented(void);
 
 void pages_bring_home(Pages pages, Access access);
 
+/* The same for a call of the program's, whose line a profile names. */
+void pages_migrate(Pages pages, Access access);
+
 /* The same for many ranges in one transfer: fetch them all, then open them all. */
 void pages_fetch(Pages pages);
 void pages_open(Pages pages, Access access);

@@ -10,6 +10,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <link.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,12 +18,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FRAME_LIMIT = 32, CALL_LIMIT = 10 };
+enum { FRAME_LIMIT = 24 };
 
 typedef struct {
     Address address, offset;
-    char path[PATH_MAX];
+    const char *path;
 } Origin;
+
+static char program_path[PATH_MAX];
+static char description[4096];
+
+static void find_program(void) {
+    if (readlink("/proc/self/exe", program_path, sizeof program_path - 1) < 0)
+        program_path[0] = '\0';
+}
 
 static int find_origin(struct dl_phdr_info *object, size_t size, void *context) {
     (void)size;
@@ -30,35 +39,36 @@ static int find_origin(struct dl_phdr_info *object, size_t size, void *context) 
     const Address offset = origin->address - object->dlpi_addr;
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
         const Elf64_Phdr *segment = &object->dlpi_phdr[i];
-        if (segment->p_type != PT_LOAD || offset - segment->p_vaddr >= segment->p_memsz)
-            continue;
-        origin->offset = offset;
-        if (*object->dlpi_name)
-            (void)snprintf(origin->path, sizeof origin->path, "%s", object->dlpi_name);
-        else if (readlink("/proc/self/exe", origin->path, sizeof origin->path - 1) < 0)
-            origin->path[0] = '\0';
-        return 1;
+        if (segment->p_type == PT_LOAD && offset - segment->p_vaddr < segment->p_memsz) {
+            origin->offset = offset;
+            origin->path = *object->dlpi_name ? object->dlpi_name : program_path;
+            return 1;
+        }
     }
     return 0;
 }
 
 static Origin origin_of(Address address) {
-    Origin origin = {.address = address, .offset = address};
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_program);
+    Origin origin = {address, address, ""};
     dl_iterate_phdr(find_origin, &origin);
     return origin;
 }
 
-static void append_address(Address address, char text[CODE_TEXT_SIZE]) {
+static void append_address(Address address) {
     const Origin origin = origin_of(address);
-    const size_t used = strlen(text);
-    if (snprintf(text + used, CODE_TEXT_SIZE - used, "%" PRIxPTR " %s\n", origin.offset,
-                 origin.path) >= (int)(CODE_TEXT_SIZE - used))
-        text[used] = '\0';
+    const size_t used = strlen(description);
+    const size_t room = sizeof description - used;
+    if (snprintf(description + used, room, "%" PRIxPTR " %s\n", origin.offset, origin.path) >=
+        (int)room)
+        description[used] = '\0';
 }
 
-void describe_address(Address address, char text[CODE_TEXT_SIZE]) {
-    text[0] = '\0';
-    append_address(address, text);
+const char *describe_address(Address address) {
+    description[0] = '\0';
+    append_address(address);
+    return description;
 }
 
 void prepare_to_describe_calls(void) {
@@ -66,19 +76,20 @@ void prepare_to_describe_calls(void) {
     backtrace(&frame, 1);
 }
 
-/* A return address follows its call, and may be on the next line. */
-void describe_calls(Address instruction, char text[CODE_TEXT_SIZE]) {
-    void *frames[FRAME_LIMIT];
+/* What a signal handler returns to: the system call sigreturn. */
+static bool ends_signal(const void *code) {
+    static const unsigned char call[] = {0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05};
+    return memcmp(code, call, sizeof call) == 0;
+}
+
+/* A return address follows its call, and may be on the next line. A signal's is exact. */
+const char *describe_calls(void) {
+    static void *frames[FRAME_LIMIT];
     const int count = backtrace(frames, FRAME_LIMIT);
-    int first = 0;
-    while (first < count && address_of(frames[first]) != instruction)
-        first++;
-    const bool is_signal = first > 0 && first < count &&
-                           memcmp(frames[first - 1], "\x48\xc7\xc0\x0f\0\0\0\x0f\x05", 9) == 0;
-    /* Those bytes are the call of sigreturn that a signal handler returns to. */
-    describe_address(is_signal || first == count ? instruction : instruction - 1, text);
-    for (int i = first + 1; i < count && i < first + CALL_LIMIT; i++)
-        append_address(address_of(frames[i]) - 1, text);
+    description[0] = '\0';
+    for (int i = 1; i < count; i++)
+        append_address(address_of(frames[i]) - !ends_signal(frames[i - 1]));
+    return description;
 }
 
 static char *find_symbol(const char *image, size_t size, Address offset) {

@@ -4,12 +4,10 @@
 
 #include "core/public.h"
 
-enum { CODE_TEXT_SIZE = 4096 };
-
-/* These write the ledger's form of code: for one address, and for an instruction that this thread
- * has stopped at, with the calls that led there. */
-void describe_address(Address address, char text[CODE_TEXT_SIZE]);
-void describe_calls(Address instruction, char text[CODE_TEXT_SIZE]);
+/* The ledger's form of code: for one address, and for the calls that this thread is in, through any
+ * signal handler. They expect the ledger's lock, which guards their text, and use little stack. */
+const char *describe_address(Address address);
+const char *describe_calls(void);
 
 /* The first walk of a stack loads a library, which a fault handler may not do. */
 void prepare_to_describe_calls(void);

@@ -57,12 +57,6 @@ void event_emit(const Event *event) {
     }
 }
 
-void event_fault(EventKind kind, Device *device, Address code) {
-    if (event_is_wanted(kind))
-        event_emit(
-            &(Event){.kind = kind, .device = device, .queue = GANGWAY_ASYNC_SYNC, .code = code});
-}
-
 uint32_t thread_number(void) {
     static _Atomic uint32_t count;
     static THREAD_LOCAL uint32_t successor;

@@ -46,7 +46,7 @@ enum { EVENT_BEGINNINGS = 0x55555, EVENT_ENDS = EVENT_BEGINNINGS << 1 };
 typedef struct {
     EventKind kind;
     const GangwaySource *source; /* may be null */
-    Device *device;              /* null for the last two kinds */
+    Device *device;              /* null for a fault, a failure and the program's end */
     int64_t queue;
     Stream *stream;              /* of that queue, on a GPU; may be null */
     const GangwayRegion *region; /* regions */
@@ -57,7 +57,7 @@ typedef struct {
     const char *variable;        /* data; may be null */
     Address host, device_address;
     size_t bytes;
-    Address code;      /* a fault: the instruction */
+    Interval interval; /* of a transfer that is over already; else zeros */
     acc_error_t error; /* a failure */
     const char *message;
 } Event;
@@ -84,7 +84,10 @@ void events_listen(ListenerPlace place, Listener *listener, uint32_t kinds);
 void event_emit(const Event *event);
 
 /* `kind` is EVENT_FAULT or its end. The downloads between the two are the migration. */
-void event_fault(EventKind kind, Device *device, Address code);
+static inline void event_fault(EventKind kind) {
+    if (event_is_wanted(kind))
+        event_emit(&(Event){.kind = kind, .queue = GANGWAY_ASYNC_SYNC});
+}
 
 /* Threads are numbered from 0, as they first ask. */
 uint32_t thread_number(void);

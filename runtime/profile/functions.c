@@ -88,11 +88,10 @@ static const Function *function_at(Address address) {
     function = allocate_zeroed(1, sizeof *function);
     function->name = has_nsight ? name_function(address) : NULL;
     if (ledger) {
-        char code[CODE_TEXT_SIZE];
-        describe_address(address, code);
         ledger_lock();
-        function->tally = ledger_tally(&(TallyKey){
-            .kind = TALLY_FUNCTION, .thread = thread_number(), .code = ledger_text(code)});
+        function->tally = ledger_tally(&(TallyKey){.kind = TALLY_FUNCTION,
+                                                   .thread = thread_number(),
+                                                   .code = ledger_text(describe_address(address))});
         ledger_unlock();
     }
     tree_insert(&thread.functions, &function->node, address, 0);

@@ -47,10 +47,17 @@ const char *name_of_attributes(const nvtxEventAttributes_t *attributes) {
                : attributes->message.ascii;
 }
 
+/* The name may be in managed memory that a device has, and its migration needs the lock. */
+static void lock_to_read(const char *name) {
+    for (const volatile char *letter = name; letter && *letter;)
+        letter++;
+    ledger_lock();
+}
+
 const char *lasting_name(const char *name) {
     if (!ledger)
         return NULL;
-    ledger_lock();
+    lock_to_read(name);
     const char *copy = ledger->text + ledger_text(name);
     ledger_unlock();
     return copy;
@@ -76,7 +83,7 @@ static void close_range(const Range *range) {
 void range_mark(const char *name) {
     if (!ledger)
         return;
-    ledger_lock();
+    lock_to_read(name);
     const int64_t now = clock_now();
     Tally *tally = tally_named(name);
     tally->count++;
@@ -88,7 +95,7 @@ int range_push(const char *domain, const char *name) {
     if (!ledger)
         return NVTX_NO_PUSH_POP_TRACKING;
     pushed = make_room(pushed, pushed_count, &pushed_capacity, sizeof *pushed);
-    ledger_lock();
+    lock_to_read(name);
     pushed[pushed_count] = open_range(domain, name);
     ledger_unlock();
     return (int)pushed_count++;
@@ -114,7 +121,7 @@ nvtxRangeId_t range_start(const char *name, nvtxRangeId_t other_id) {
     if (!ledger)
         return other_id;
     StartedRange *range = allocate(sizeof *range);
-    ledger_lock();
+    lock_to_read(name);
     *range = (StartedRange){.range = open_range(NULL, name), .other_id = other_id};
     const nvtxRangeId_t id = ++last_id;
     tree_insert(&started, &range->node, id, 0);

@@ -28,7 +28,8 @@ typedef struct {
     int64_t start;
     uint64_t bytes;
     Timer *timer;
-    const char *variable; /* of a fault: the first that it moved */
+    const char *variable; /* of a fault: the first that it moved, and from where */
+    Device *device;
 } Frame;
 
 static THREAD_LOCAL Frame frames[DEPTH_LIMIT];
@@ -145,13 +146,17 @@ static void begin(const Event *event) {
     }
     Frame *fault = event->kind == EVENT_DOWNLOAD ? enclosing(EVENT_FAULT) : NULL;
     if (fault) {
+        if (fault->bytes == 0) {
+            fault->variable = event->variable;
+            fault->device = event->device;
+        }
         fault->bytes += event->bytes;
-        fault->variable = fault->variable ? fault->variable : event->variable;
     }
     frame.start = clock_now();
     if (depth == 0)
         functions_pause(frame.start);
-    if (depth < DEPTH_LIMIT && is_work(event->kind) && !event->device->shares_memory)
+    if (depth < DEPTH_LIMIT && is_work(event->kind) && !event->device->shares_memory &&
+        event->interval.end == 0)
         frame.timer = timing_start(event);
     if (depth < DEPTH_LIMIT)
         frames[depth] = frame;
@@ -159,16 +164,14 @@ static void begin(const Event *event) {
 }
 
 /* A fault that moves nothing only notes the host's first store to a page. */
-static void end_fault(const Event *event, const Frame *frame, int64_t now) {
+static void end_fault(const Frame *frame, int64_t now) {
     if (frame->bytes == 0)
         return;
-    char calls[CODE_TEXT_SIZE];
-    describe_calls(event->code, calls);
     ledger_lock();
     Tally *tally = ledger_tally(&(TallyKey){.kind = TALLY_MIGRATION,
-                                            .device = device_number(event->device),
+                                            .device = device_number(frame->device),
                                             .name = ledger_text(frame->variable),
-                                            .code = ledger_text(calls)});
+                                            .code = ledger_text(describe_calls())});
     tally->count++;
     tally->bytes += frame->bytes;
     tally_add_time(tally, now - frame->start);
@@ -194,7 +197,9 @@ static void end(const Event *event) {
         timing_stop(event, frame->timer, frame->tally, frame->bytes);
     const int64_t now = clock_now();
     if (frame->kind == EVENT_FAULT)
-        end_fault(event, frame, now);
+        end_fault(frame, now);
+    else if (event->interval.end != 0)
+        timing_enter_finished(event, frame->tally);
     else if (!frame->timer)
         end_on_host(frame, now);
     if (frame->kind == EVENT_WAIT && now - frame->start > LONG_WAIT)

@@ -99,3 +99,8 @@ void timing_collect(Device *device, bool is_drained) {
         memmove(list->items, list->items + end, list->count * sizeof(Work));
     }
 }
+
+void timing_enter_finished(const Event *event, Tally *tally) {
+    timing_collect(event->device, false);
+    enter(&(Work){NULL, tally, event->queue, event->bytes, event->interval}, 1);
+}

@@ -6,9 +6,12 @@
 #include "profile/event.h"
 #include "profile/ledger.h"
 
-/* These three expect the device's lock, and not the ledger's. The events are a pair. */
+/* These four expect the device's lock, and not the ledger's. The events are a pair. */
 Timer *timing_start(const Event *event);
 void timing_stop(const Event *event, Timer *timer, Tally *tally, uint64_t bytes);
+
+/* Enters a transfer that came with its interval, after the work that it followed. */
+void timing_enter_finished(const Event *event, Tally *tally);
 
 /* Enters the work that is known to be done; with `is_drained`, all of it is. */
 void timing_collect(Device *device, bool is_drained);

@@ -201,7 +201,7 @@ static bool save_standard_input(Compilation *compilation) {
     return bytes.bytes != NULL && write_file(compilation->saved_input, bytes.bytes, bytes.size);
 }
 
-bool compile_file(const Compilation *compilation) {
+static bool compile_source(const Compilation *compilation) {
     const Options *options = compilation->options;
     const char *path = compilation->input->text;
     Source source = {.compilation = *compilation};
@@ -226,4 +226,43 @@ bool compile_file(const Compilation *compilation) {
         return compile_original(&source, false);
     const char *what = arena_format("the compiler, working on %s,", path);
     return finish_job(start_function(translate, &source, what));
+}
+
+/* It reads the file anew, so that it needs no OpenACC, and changes nothing about the object. */
+static bool show_intensity(const void *context) {
+    Source source = {.compilation = *(const Compilation *)context};
+    const Compilation *compilation = &source.compilation;
+    if (compilation->input->language == LANGUAGE_FORTRAN) {
+        remark_on_fortran_file(compilation);
+    } else if (preprocess(&source)) {
+        const CFrontOptions options = {
+            .is_cplusplus = compilation->input->language == LANGUAGE_CPLUSPLUS,
+            .compiler = user_command(compilation, ROLE_LANGUAGE | ROLE_CODE)};
+        ADD(&source.definitions, uses_bare_restrict(&source) ? "-Drestrict=__restrict__" : NULL);
+        if (source.definitions.count == 0 || preprocess(&source))
+            remark_on_c_intensity(new_unit(compilation, source.text), source.text.bytes,
+                                  source.text.size, &options);
+    }
+    flush_remarks(stderr);
+    return true;
+}
+
+bool compile_file(const Compilation *compilation) {
+    const Options *options = compilation->options;
+    if (!compile_source(compilation))
+        return false;
+    if (!options->shows_intensity || !is_source(compilation->input) || options->is_dry_run ||
+        options->mode == MODE_PREPROCESS || strcmp(compilation->input->text, "-") == 0)
+        return true;
+    /* The rule for make has been written, and must not be again. */
+    Options quiet = *options;
+    quiet.arguments.items = NULL;
+    quiet.arguments.count = quiet.arguments.capacity = 0;
+    FOR_EACH (argument, options->arguments)
+        if (argument->role != ROLE_DEPENDENCY)
+            LIST_APPEND(&quiet.arguments, *argument);
+    Compilation reading = *compilation;
+    reading.options = &quiet;
+    const char *what = arena_format("-Minfo=intensity, working on %s,", compilation->input->text);
+    return finish_job(start_function(show_intensity, &reading, what));
 }

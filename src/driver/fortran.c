@@ -181,3 +181,10 @@ bool compile_fortran(const Compilation *compilation) {
     const char *what = arena_format("the compiler, working on %s,", compilation->input->text);
     return finish_job(start_function(translate, compilation, what));
 }
+
+void remark_on_fortran_file(const Compilation *compilation) {
+    const Bytes text = read_source(compilation, scratch_path("messages"));
+    if (text.bytes != NULL)
+        remark_on_fortran_intensity(unit_path(compilation), text.bytes, text.size,
+                                    fortran_front_options(compilation));
+}

@@ -6,4 +6,7 @@
 
 bool compile_fortran(const Compilation *compilation);
 
+/* Records the remarks of -Minfo=intensity. */
+void remark_on_fortran_file(const Compilation *compilation);
+
 #endif

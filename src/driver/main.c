@@ -189,7 +189,9 @@ int main(int count, char **arguments) {
     if (options.is_verbose)
         fprintf(stderr, "Gangway version " GANGWAY_VERSION "\n");
     if (!is_question(&options) &&
-        (links(&options) || translates(&options) || has_fortran(&options)))
+        (links(&options) || translates(&options) || has_fortran(&options) ||
+         (options.shows_intensity && options.mode != MODE_LINK && options.mode != MODE_PREPROCESS &&
+          count_inputs(&options) > 0)))
         return build(&options) ? EXIT_SUCCESS : EXIT_FAILURE;
     hand_over(&options);
     return EXIT_FAILURE;

@@ -48,7 +48,8 @@ HANDLER(stop_at_text, raise_mode(options, MODE_PREPROCESS))
 HANDLER(set_output, options->output = value)
 HANDLER(set_language, options->named_language = strcmp(value, "none") == 0 ? NULL : value)
 HANDLER(disable_openacc, options->openacc = false)
-HANDLER(hide_remarks, options->shows_remarks = false)
+HANDLER(hide_remarks,
+        options->shows_remarks = options->shows_intensity = options->shows_vectors = false)
 HANDLER(set_dump, options->passes.dump_after = value)
 HANDLER(set_contraction, options->gpu.no_fma = strcmp(value, "fast") != 0)
 HANDLER(keep_ieee, options->gpu.fast_math = options->gpu.flushes_to_zero = false)
@@ -109,8 +110,8 @@ static const Option table[] = {
      .help = "ccNN, ccall, ccnative, keep, lineinfo, fastmath, [no]fma, maxregcount:N..."},
     {"-ta=", PREFIX, .handle = apply_ta_settings, .usage = "-ta=LIST",
      .help = "the older spelling of -acc and -gpu: tesla[:LIST], multicore, host"},
-    {"-Minfo", EQUALS, .handle = apply_info_settings, .usage = "-Minfo[=accel]",
-     .help = "say what was done with each construct and loop"},
+    {"-Minfo", EQUALS, .handle = apply_info_settings, .usage = "-Minfo[=LIST]",
+     .help = "say what was done with each construct and loop: accel, vect, all, intensity"},
     {"-Mneginfo", EQUALS, .handle = apply_info_settings},
     {"-Mnoinfo", EXACT, .handle = hide_remarks},
     {"-mp=gpu", PREFIX, .refusal = "OpenMP offload"},
@@ -381,7 +382,7 @@ static void parse_words(Options *options, StringList words) {
 
 /* gwprof finds host lines in them. */
 static bool wants_line_tables(const Options *options) {
-    return options->times_functions;
+    return options->times_functions || options->gpu.is_managed;
 }
 
 static bool has_debug_level(const Options *options) {
@@ -392,6 +393,8 @@ bool parse_options(Options *options, StringList words) {
     size_t errors = error_count();
     options->passes.autopar = true;
     parse_words(options, expand_response_files(words));
+    if (options->shows_vectors)
+        parse_words(options, split_words("-fopt-info-vec-optimized", ""));
     if (wants_line_tables(options) && !has_debug_level(options))
         parse_words(options, split_words("-g1", ""));
     if (options->openacc && (has_option(options, "-m32") || has_option(options, "-mx32")))

@@ -89,7 +89,7 @@ static const Setting ta_settings[] = {
     {NULL, HOLDS, 0},
 };
 
-/* All remarks are about OpenACC, so the other topics select none. */
+/* There are no remarks on the topics that only hold. */
 static const Setting info_settings[] = {
     {"accel", SETS, FLAG(shows_remarks)},
     {"acc", SETS, FLAG(shows_remarks)},
@@ -99,14 +99,14 @@ static const Setting info_settings[] = {
     {"ccff", HOLDS, 0},
     {"ftn", HOLDS, 0},
     {"inline", HOLDS, 0},
-    {"intensity", HOLDS, 0},
+    {"intensity", SETS, FLAG(shows_intensity)},
     {"ipa", HOLDS, 0},
     {"lre", HOLDS, 0},
     {"mp", HOLDS, 0},
     {"opt", HOLDS, 0},
     {"stdpar", HOLDS, 0},
     {"time", HOLDS, 0},
-    {"vect", HOLDS, 0},
+    {"vect", SETS, FLAG(shows_vectors)},
     {NULL, HOLDS, 0},
 };
 
@@ -203,5 +203,7 @@ void apply_ta_settings(Options *options, const char *value) {
 void apply_info_settings(Options *options, const char *value) {
     if (*value == '\0')
         options->shows_remarks = true;
+    if (has_word(split_words(value, ","), "all"))
+        options->shows_vectors = true;
     apply_each(options, info_settings, "-Minfo", value);
 }

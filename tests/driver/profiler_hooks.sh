@@ -57,3 +57,14 @@ says 'second saw' ./shared
 gwc -static sum.o -DTOOL='"static"' callback_tool.c -o static 2>messages
 says 'static saw' gwprof -- ./static
 has '1 launches' said
+
+gwc -acc=emulate -gpu=managed -O1 migrating.c -o migrating
+says 'Managed memory that host code called back' gwprof -- ./migrating
+shows ' 6 .* field +migrating.c:11 +main$'
+shows ' field +migrating.c:14 +main$'
+lacks 'not timed' said
+
+# These two need no OpenACC.
+says 'Intensity = 0.50 (1 operation, 2 memory accesses)' gwc -c -MD -Minfo=intensity migrating.c
+has 'migrating.o: migrating.c' migrating.d
+says 'optimized: loop vectorized' gwc -c -O3 -Minfo=all migrating.c

@@ -26,6 +26,10 @@ bool c_has_directives(const char *text, size_t length);
  * that had none, so that the passes can report theirs. */
 CFront *read_c_unit(IrUnit *unit, const char *text, size_t length, const CFrontOptions *options);
 
+/* Records the remarks of -Minfo=intensity for all loops, and ignores directives. */
+void remark_on_c_intensity(IrUnit *unit, const char *text, size_t length,
+                           const CFrontOptions *options);
+
 /* After the passes: preprocessed text for the host compiler, with the user's line numbers. */
 const char *print_c_host_text(const CFront *front, size_t *length);
 

@@ -28,6 +28,10 @@ typedef struct FFront FFront;
  * line markers. With errors, the unit holds the constructs and routines that had none. */
 FFront *read_fortran_unit(IrUnit *unit, const char *text, size_t length, const FOptions *options);
 
+/* Records the remarks of -Minfo=intensity for all loops and array assignments. */
+void remark_on_fortran_intensity(const char *path, const char *text, size_t length,
+                                 const FOptions *options);
+
 /* If not, the driver compiles the original source, and the unit is empty. */
 bool fortran_is_rewritten(const FFront *front);
 
