@@ -65,7 +65,7 @@ static LoopWork work_in_subscripts(Place place, CXCursor access) {
     return sum;
 }
 
-static bool is_update(CXCursor cursor) {
+static bool reads_and_writes(CXCursor cursor) {
     const enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(cursor);
     return kind_of(cursor) == CXCursor_CompoundAssignOperator ||
            (kind >= CXUnaryOperator_PostInc && kind <= CXUnaryOperator_PreDec) ||
@@ -74,7 +74,8 @@ static bool is_update(CXCursor cursor) {
 
 static bool is_operation(CXCursor cursor) {
     const enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(cursor);
-    if (is_update(cursor) || (kind >= CXBinaryOperator_Mul && kind <= CXBinaryOperator_Shr) ||
+    if (reads_and_writes(cursor) ||
+        (kind >= CXBinaryOperator_Mul && kind <= CXBinaryOperator_Shr) ||
         (kind >= CXBinaryOperator_And && kind <= CXBinaryOperator_Or))
         return type_of(cursor).kind != CXType_Pointer;
     return calls_operator(cursor, " + - * / ") ||
@@ -117,7 +118,7 @@ static LoopWork work_of(Place place, CXCursor cursor) {
         return work_in_subscripts(place, children.items[0]);
     const bool operates = is_operation(cursor);
     LoopWork sum = {.operations = operates && !place.is_in_address,
-                    .accesses = has_child_access && is_update(cursor),
+                    .accesses = has_child_access && reads_and_writes(cursor),
                     .has_calls = kind == CXCursor_CallExpr && !operates &&
                                  !is_in_std(clang_getCursorReferenced(cursor))};
     FOR_EACH (child, children)
