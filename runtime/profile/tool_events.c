@@ -76,6 +76,8 @@ static acc_construct_t construct_of(EventKind kind, const GangwaySource *source,
                                     const Region *region) {
     if (!source || !source->file)
         return acc_construct_runtime_api;
+    if (!region && (kind == EVENT_DOWNLOAD || kind == EVENT_DELETE || kind == EVENT_WAIT))
+        return acc_construct_data; /* the one that hoisting puts round a loop */
     if (!region)
         return kind == EVENT_OPEN                               ? acc_construct_init
                : depth > 0 && frames[0].kind == EVENT_SHUT_DOWN ? acc_construct_shutdown

@@ -231,7 +231,7 @@ static uint32_t find_loop_line(const IrOutline *node, const IrConstruct *constru
 static uint32_t host_loop_line(const IrUnit *unit, const IrConstruct *construct) {
     uint32_t line = 0;
     for (size_t index = 0; line == 0 && index < unit->procedures.count; index++) {
-        line = find_loop_line(unit->procedures.items[index].body, construct, 0);
+        line = find_loop_line(unit->procedures.items[index]->body, construct, 0);
     }
     return line;
 }

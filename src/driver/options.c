@@ -195,7 +195,7 @@ static const Option table[] = {
     {"-Ktrap=", PREFIX, .refusal = "trapping floating-point exceptions"},
     {"-Mprof=func", EXACT, .handle = time_functions,
      .means = "-finstrument-functions -finstrument-functions-exclude-file-list="
-              "/usr/include/,/usr/lib/gcc/,/include/c++/",
+              "/usr/include/,/usr/lib/gcc/,/include/c++/,/nvtx3/",
      .help = "time each function under gwprof, and make it a range for Nsight"},
     {"-Minstrument", EXACT, .means = "-Mprof=func", .help = "the same"},
     {"-Minstrument=functions", EXACT, .means = "-Mprof=func"},

@@ -54,8 +54,12 @@ static const char *remedy_for_copies(const Row *row) {
         return "update it less often, or only the section that the other side uses";
     if (strcmp(row->place, row->function) == 0)
         return "keep it on the device from one call to the next";
+    if (*row->construct == '\0') /* hoisting kept it on the device until then */
+        return "move the host code that reads it to the device";
     if (row->loop_line > 0)
         return arena_format("put a data region round the loop at line %.0f", row->loop_line);
+    if (strcmp(row->function, "main") == 0)
+        return "put a data region round the loop that repeats it";
     return arena_format("put a data region round the loop that calls %s", row->function);
 }
 
@@ -72,8 +76,8 @@ static void find_repeated_copies(Adviser *adviser) {
         const double gain = row->time * (1 - 1 / MAX(row->runs, 1));
         const bool is_update = strcmp(row->construct, "update") == 0;
         const bool is_minor = is_update || row->bytes / row->count <= sizeof(long double);
-        if (row->runs < REPEATED || times < REPEATED * (double)profile->count ||
-            (is_minor && !matters(adviser, gain)))
+        if (*row->place == '\0' || row->runs < REPEATED ||
+            times < REPEATED * (double)profile->count || (is_minor && !matters(adviser, gain)))
             continue;
         advise(adviser, gain,
                arena_format("%s was copied %.0f times at %s; %s. That moved %s %s.", data_name(row),

@@ -63,7 +63,7 @@ static Row row_of(const Reader *reader, const Tally *tally) {
         .construct = name_at(reader, region->key.name),
         .after = is_idle ? describe_work(reader, tally_at(reader, key->parent)) : "",
         .loop_line = region->key.loop_line,
-        .runs = region == reader->ledger->tallies ? 0 : (double)region->count,
+        .runs = (double)(region == reader->ledger->tallies ? tally : region)->count,
         .count = (double)tally->count,
         .timed = (double)tally->timed,
         .bytes = (double)tally->bytes,

@@ -17,7 +17,7 @@ typedef struct {
     const char *region, *construct; /* the place and kind of the directive that it is part of */
     const char *after;              /* idle: the work before it; `place` is the next */
     double loop_line;               /* of the outermost host loop round the region */
-    double runs;                    /* of the region */
+    double runs;                    /* of the region; with none, the count */
     double count, timed, bytes, time, least, most, own, in_runtime;
     double threads; /* of a kernel's largest launch */
 } Row;
