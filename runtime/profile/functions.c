@@ -116,12 +116,17 @@ static void start_own_time(int64_t now) {
         tally->running_since = now;
 }
 
-void functions_pause(int64_t now) {
-    stop_own_time(now);
-    thread.paused_at = now;
+void functions_pause(void) {
+    if (thread.depth == 0)
+        return;
+    thread.paused_at = clock_now();
+    stop_own_time(thread.paused_at);
 }
 
-void functions_resume(int64_t now) {
+void functions_resume(void) {
+    if (!thread.paused_at)
+        return;
+    const int64_t now = clock_now();
     Tally *tally = running_tally();
     if (tally)
         tally->in_runtime += now - thread.paused_at;

@@ -130,6 +130,8 @@ static bool counts(const Event *event) {
 }
 
 static void begin(const Event *event) {
+    if (depth == 0)
+        functions_pause();
     Frame frame = {.kind = event->kind, .bytes = event->bytes};
     if (event->kind == EVENT_LAUNCH) {
         frame.bytes = expected_traffic;
@@ -153,8 +155,6 @@ static void begin(const Event *event) {
         fault->bytes += event->bytes;
     }
     frame.start = clock_now();
-    if (depth == 0)
-        functions_pause(frame.start);
     if (depth < DEPTH_LIMIT && is_work(event->kind) && !event->device->shares_memory &&
         event->interval.end == 0)
         frame.timer = timing_start(event);
@@ -205,7 +205,7 @@ static void end(const Event *event) {
     if (frame->kind == EVENT_WAIT && now - frame->start > LONG_WAIT)
         timing_collect(event->device, false);
     if (depth == 0)
-        functions_resume(now);
+        functions_resume();
 }
 
 static void receive(const Event *event) {

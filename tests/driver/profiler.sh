@@ -14,7 +14,7 @@ ends_with() {
     ((status == $1)) || fail "'${*:2}' ended with status $status, not $1: $(cat said)"
 }
 
-gwc -acc=emulate,multicore,nohoist -DGANGWAY_OWN_NVTX -O1 profiled.c -lnvToolsExt -o profiled
+gwc -acc=emulate,multicore,nohoist -DGANGWAY_OWN_NVTX -O1 "$PWD/profiled.c" -lnvToolsExt -o profiled
 prints 10 gwprof -- ./profiled 2>messages
 says '10 launches took' gwprof --trace run.json --html run.html -- ./profiled
 has '20 uploads of 160 kB and 10 downloads of 80.0 kB' said

@@ -14,7 +14,8 @@ typedef struct {
     Process *process;
     int64_t end;
     uint32_t tally_count;
-    Row *rows; /* by tally */
+    Row *rows;         /* by tally */
+    GHashTable *files; /* from a base name to its one path, or to "" if several have it */
 } Reader;
 
 static const char *text_at(const Reader *reader, LedgerText text) {
@@ -32,9 +33,26 @@ static const Tally *tally_at(const Reader *reader, uint32_t number) {
     return &reader->ledger->tallies[number < reader->tally_count ? number : 0];
 }
 
+static void note_files(const Reader *reader) {
+    for (uint32_t index = 1; index < reader->tally_count; index++) {
+        const char *path = name_at(reader, reader->ledger->tallies[index].key.file);
+        const char *known = g_hash_table_lookup(reader->files, base_name(path));
+        g_hash_table_insert(reader->files, (void *)base_name(path),
+                            (void *)(known == NULL || strcmp(known, path) == 0 ? path : ""));
+    }
+}
+
+/* Build systems give whole paths, which would fill the tables. A base name serves if it is clear.
+ */
+static const char *short_place(const Reader *reader, const char *path, int line) {
+    const char *known = g_hash_table_lookup(reader->files, base_name(path));
+    const bool is_clear = known == NULL || strcmp(known, path) == 0;
+    return arena_format("%s:%d", *path == '/' && is_clear ? base_name(path) : path, line);
+}
+
 static const char *place_of(const Reader *reader, const Tally *tally) {
     return tally->key.file != 0
-               ? arena_format("%s:%d", name_at(reader, tally->key.file), tally->key.line)
+               ? short_place(reader, name_at(reader, tally->key.file), tally->key.line)
                : name_at(reader, tally->key.function);
 }
 
@@ -76,7 +94,7 @@ static Row row_of(const Reader *reader, const Tally *tally) {
         .threads = product(tally->most_grid) * product(tally->block)};
     if (key->code != 0) {
         const CodePlace code = locate_code(text_at(reader, key->code));
-        row.place = code.place;
+        row.place = code.line > 0 ? short_place(reader, code.file, code.line) : code.file;
         row.function = code.function;
     }
     if (row.kind == TALLY_FUNCTION)
@@ -216,8 +234,11 @@ static void read_devices(const Reader *reader) {
 
 static Process read_process(const Ledger *ledger, int64_t end) {
     Process process = {0};
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     Reader reader = {ledger, &process, ledger->end != 0 ? ledger->end : end,
-                     .tally_count = CLAMP(ledger->tally_count, 1, LEDGER_TALLY_LIMIT)};
+                     .tally_count = CLAMP(ledger->tally_count, 1, LEDGER_TALLY_LIMIT),
+                     .files = files};
+    note_files(&reader);
     process = (Process){.program = name_at(&reader, ledger->program),
                         .host = name_at(&reader, ledger->host),
                         .id = ledger->process,

@@ -75,7 +75,7 @@ static Location locate(const char *entry) {
     char *path = NULL;
     const Dwarf_Addr address = g_ascii_strtoull(entry, &path, 16);
     path += *path == ' ';
-    Location location = {{"", valid_text(arena_format("%s+%#lx", base_name(path), address))},
+    Location location = {{"", valid_text(arena_format("%s+%#lx", base_name(path), address)), 0},
                          .is_system = is_system_path(path)};
     Dwfl_Module *module = module_of(path);
     if (module == NULL)
@@ -86,8 +86,8 @@ static Location locate(const char *entry) {
     const char *file = row != NULL ? dwfl_lineinfo(row, NULL, &line, NULL, NULL, NULL) : NULL;
     if (file != NULL) {
         location.is_system |= is_system_path(file);
-        location.place.place =
-            valid_text(arena_format("%s:%d", as_compiled(file, dwfl_line_comp_dir(row)), line));
+        location.place.file = valid_text(as_compiled(file, dwfl_line_comp_dir(row)));
+        location.place.line = line;
     }
     return location;
 }
@@ -99,5 +99,5 @@ CodePlace locate_code(const char *code) {
         if (!location.is_system)
             return location.place;
     }
-    return entries.count > 0 ? locate(entries.items[0]).place : (CodePlace){"", ""};
+    return entries.count > 0 ? locate(entries.items[0]).place : (CodePlace){"", "", 0};
 }
