@@ -10,7 +10,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-_Atomic uint32_t wanted_events;
+uint32_t wanted_events;
 
 static struct {
     Listener *_Atomic receive;
@@ -26,7 +26,7 @@ static void end_program(void) {
 void events_listen(ListenerPlace place, Listener *listener, uint32_t kinds) {
     listeners[place].receive = listener;
     listeners[place].kinds = kinds;
-    wanted_events |= kinds;
+    __atomic_fetch_or(&wanted_events, kinds, __ATOMIC_RELEASE);
 }
 
 /* Devices register their exit handlers later, so theirs run first. */

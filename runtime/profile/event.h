@@ -65,11 +65,10 @@ typedef struct {
 /* Listeners are called on the program's threads, perhaps with a device's lock held. */
 typedef void Listener(const Event *event);
 
-extern _Atomic uint32_t wanted_events __attribute__((visibility("hidden")));
+extern uint32_t wanted_events __attribute__((visibility("hidden")));
 
 static inline bool event_is_wanted(EventKind kind) {
-    return __builtin_expect(
-        (atomic_load_explicit(&wanted_events, memory_order_relaxed) & kind) != 0, 0);
+    return __builtin_expect((__atomic_load_n(&wanted_events, __ATOMIC_RELAXED) & kind) != 0, 0);
 }
 
 /* Starts the listeners that the environment asks for, on the first call. */

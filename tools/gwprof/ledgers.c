@@ -166,7 +166,7 @@ static int compare_spans(const void *left, const void *right) {
  */
 static bool untangle(Process *process) {
     LIST(double) ends = {0};
-    const char *track = NULL;
+    const char *track = "";
     bool has_moved = false;
     FOR_EACH (span, process->spans) {
         if (span->track != track)
