@@ -16,11 +16,21 @@ with_gangway() {
         "$sources/$1.c" -o "$folder/bin/$2-$1"
 }
 
+# laplace NAME COMPILER SOURCE: with no data region under -gpu=managed, and with one.
+laplace() {
+    local command=("$build/bin/$2" "-acc=gpu,emulate" ${BENCH_GPU_CC:+"-gpu=cc$BENCH_GPU_CC"}
+        "${host_flags[@]}" "$sources/../hoisting/$3" "$sources/../hoisting/clock.c" -lm)
+    "${command[@]}" -gpu=managed -o "$folder/bin/managed-laplace-$1"
+    "${command[@]}" -DDATA_REGION -o "$folder/bin/separate-laplace-$1"
+}
+
 echo "bench: building the memory benchmarks" >&2
 mkdir -p "$folder/bin" "$folder/lib"
 cp "$sources/measure.sh" "$folder/memory.sh"
 cp -P "$build"/lib/libgangway*.so* "$folder/lib/"
-cp -L "$(gcc -print-file-name=libgomp.so.1)" "$folder/lib/"
+for library in libgomp.so.1 libgfortran.so.5 libquadmath.so.0; do
+    cp -L "$(gcc "-print-file-name=$library")" "$folder/lib/"
+done
 for program in boundary allocations; do
     gcc "${host_flags[@]}" "$sources/$program.c" -o "$folder/bin/serial-$program"
 done
@@ -29,3 +39,5 @@ for program in boundary allocations blocks; do
 done
 with_gangway transfers pinned
 with_gangway transfers nopinned
+laplace C gwc laplace.c
+laplace Fortran gwfortran laplace.F90

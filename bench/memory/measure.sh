@@ -2,7 +2,8 @@
 # Runs the benchmarks of managed and pinned memory. build.sh installs it beside them as memory.sh.
 # Exits with status 1 if any program failed or got a wrong result.
 #
-# usage: memory.sh [allocations|blocks|boundary|transfers]...    (default: all that can run here)
+# usage: memory.sh [allocations|blocks|boundary|laplace|transfers]...    (default: all that can run here)
+# shellcheck disable=SC2317 # the functions are called by name
 set -euo pipefail
 export LC_ALL=C
 
@@ -49,6 +50,16 @@ measure_boundary() {
     done
 }
 
+measure_laplace() {
+    local language managed separate
+    for language in C Fortran; do
+        managed=$("$folder/bin/managed-laplace-$language" | tail -n 1) || return
+        separate=$("$folder/bin/separate-laplace-$language" | tail -n 1) || return
+        awk '{ printf "Laplace in %s: managed %.4f s, data region %.4f s, ratio %.2f\n", $1, $2, $3, $2 / $3 }' \
+            <<<"$language $managed $separate"
+    done
+}
+
 measure_transfers() {
     local mode
     for mode in pinned nopinned; do
@@ -61,7 +72,7 @@ measure_transfers() {
 chosen=("$@")
 if (($# == 0)); then
     chosen=(allocations)
-    ! nvidia-smi -L >/dev/null 2>&1 || chosen+=(blocks boundary transfers)
+    ! nvidia-smi -L >/dev/null 2>&1 || chosen+=(blocks boundary laplace transfers)
 fi
 status=0
 printf '\nMemory modes\n'

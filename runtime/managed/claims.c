@@ -9,6 +9,7 @@
 #include "managed/loans.h"
 #include "managed/strips.h"
 #include "managed/twins.h"
+#include "memory/hoist.h"
 
 #include <stdlib.h>
 
@@ -63,6 +64,8 @@ static void need_block(Claim *claim, const Root *root, Address address) {
         return;
     add_need((Need){use_of(span, root->name), block_pages(span, address), false,
                     root->use & GANGWAY_MAY_WRITE ? ACCESS_WRITE : ACCESS_READ});
+    if (is_routine_global(span))
+        hoist_host_writes(span->start, span->block_size);
     if (leads_on(claim, root))
         need_group(claim, span, address, root->name);
 }

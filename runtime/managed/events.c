@@ -40,7 +40,8 @@ void managed_retire(Span *span) {
         strips_end(pages);
         pages_discard(pages);
         use_end(span);
-        for (size_t number = 1; mirror_numbered(number) && !is_exiting() && !is_failing(); number++)
+        const bool has_devices = !is_forked && !is_exiting() && !is_failing();
+        for (size_t number = 1; has_devices && mirror_numbered(number); number++)
             mirror_trim(mirror_numbered(number));
     }
     managed_unlock();

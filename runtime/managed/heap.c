@@ -12,7 +12,7 @@ enum { SMALLEST_PINNED_COPY = 64 << 10 };
 const Heap *program_heap;
 uint32_t heap_modes;
 
-static bool is_forked;
+bool is_forked;
 
 bool heap_block_at(Address address, Address *start, Address *end) {
     return (heap_modes & HEAP_BLOCKS) && program_heap->block_at(address, start, end);

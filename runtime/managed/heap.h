@@ -7,6 +7,7 @@
 
 extern const Heap *program_heap; /* or null */
 extern uint32_t heap_modes;      /* a set of HeapMode */
+extern bool is_forked;           /* a child cannot call its parent's driver */
 
 /* The live block from malloc or new that holds the address or ends at it, as it was asked for.
  * False if there is none, or if the program has not called gangway_use_heap_blocks. */

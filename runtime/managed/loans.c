@@ -114,6 +114,7 @@ static Loan *make_loan(Region *region, const char *name, Range range, bool is_co
     Loan *loan = add_loan(is_constant ? &windows_of(mirror_of(device))->constants : &own_loans,
                           (Loan){.range = range, block->address + offset, block, .name = name});
     hoist_host_writes(range.start, size_of(range));
+    hoist_host_reads(range.start, size_of(range));
     queues_await_host(device, range.start, size_of(range), NULL);
     const void *bytes = pointer_to(range.start);
     if (!is_constant)
@@ -158,6 +159,8 @@ static void give_back(Queue *queue, const Loan *loan) {
     const size_t size = size_of(loan->range);
     unsigned char *now = allocate(size);
     download_now(queue, now, loan->device, size, loan->name);
+    if (loan->block && memcmp(now, loan->original, size) != 0)
+        hoist_host_writes(loan->range.start, size);
     merge_changes(pointer_to(loan->range.start), now, loan->original, size);
     free(now);
 }
@@ -218,6 +221,7 @@ bool loans_search_next(void (*found)(Address pointer, void *context), void *cont
     if (this_round.searched == this_round.to_search.count)
         return false;
     const Range bytes = this_round.to_search.items[this_round.searched++];
+    hoist_host_reads(bytes.start, size_of(bytes));
     managed_open(bytes.start, size_of(bytes), ACCESS_READ);
     search_words(bytes, found, context);
     return true;
@@ -285,6 +289,8 @@ void loans_reach(Range pointers) {
         reach_mapping(mapping, is_written);
     if (present_holding(table, pointers.start, size_of(pointers)))
         return;
+    if (range_holds(static_zone, pointers.end - 1))
+        hoist_host_writes(static_zone.start, size_of(static_zone));
     for (Address host = pointers.start; host < pointers.end && !range_holds(static_zone, host);)
         host = reach_loan(host, is_written);
 }

@@ -11,7 +11,7 @@ static bool may_allocate(IrDataAction action) {
            action == IR_DATA_CREATE;
 }
 
-static void report_item(const IrConstruct *construct, const IrDataItem *item) {
+static void report_item(const IrUnit *unit, const IrConstruct *construct, const IrDataItem *item) {
     const bool is_unstructured =
         construct->kind == IR_ENTER_DATA || construct->kind == IR_EXIT_DATA;
     const char *prefix = item->is_implicit ? "implicit "
@@ -19,7 +19,9 @@ static void report_item(const IrConstruct *construct, const IrDataItem *item) {
                                            : "";
     const char *suffix =
         may_allocate(item->action) && !is_unstructured ? " [if not already present]" : "";
-    if (item->unknown_extent != NULL) {
+    if (unit->is_managed) {
+        suffix = may_allocate(item->action) ? " [if not managed or already present]" : "";
+    } else if (item->unknown_extent != NULL) {
         suffix = arena_format("\n%s\nremedy: unless it is on the device already, name a section of "
                               "%s in a data clause",
                               item->unknown_extent, item->name);
@@ -158,7 +160,7 @@ void resolve_data(IrUnit *unit, const PassOptions *options) {
             report_moved_scalars(construct);
         }
         FOR_EACH (data, construct->items) {
-            report_item(construct, data);
+            report_item(unit, construct, data);
         }
         if (construct->body != NULL) {
             drop_needless_items(construct);

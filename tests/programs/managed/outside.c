@@ -33,7 +33,31 @@ __attribute__((noinline)) static double scaled(int i, int depth) {
     return depth > 0 ? scaled(i, depth - 1) : scale[1] * shared[i];
 }
 
+// The loop's copies are hoisted, while other regions reach the same arrays through pointers.
+static void hoisted(void) {
+    double first[N] = {0}, second[N] = {0};
+    Link *links = malloc(2 * sizeof *links);
+    links[0] = (Link){first, second};
+    links[1] = (Link){second, initialized};
+    for (int pass = 0; pass < 3; pass++) {
+#pragma acc parallel loop
+        for (int i = 0; i < N; i++)
+            first[i] += second[i] + 1;
+#pragma acc parallel loop
+        for (int i = 0; i < 2; i++)
+            links[i].target[i] += links[i].source[2] + first[5];
+#pragma acc parallel loop
+        for (int i = 0; i < N; i++)
+            second[i] += first[i];
+#pragma acc parallel loop
+        for (int i = 0; i < 2; i++)
+            links[i].target[i] *= 2;
+    }
+    printf("hoisted %g %g %g\n", first[0], second[1], second[N - 1]);
+}
+
 int main(void) {
+    hoisted();
     double local[N] = {0};
     int places[10];
     for (int i = 0; i < 10; i++)
