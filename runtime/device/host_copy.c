@@ -103,6 +103,7 @@ void host_share(SliceWork *work, void *context, size_t slices) {
     do_slices();
     while (unfinished > 0)
         relax();
+    job.context = NULL;
     pthread_mutex_unlock(&team_lock);
 }
 

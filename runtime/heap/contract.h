@@ -19,7 +19,7 @@ typedef struct Span {
     size_t block_size, block_count;
     atomic_bool is_live;
     struct SpanUse *use; /* this and the next are libgangway's */
-    struct Device *_Atomic pinned_for;
+    struct Device *pinned_for;
 
     uint8_t size_class;           /* 0 for a large block */
     size_t requested;             /* of a large block */
@@ -45,9 +45,9 @@ static inline bool is_heap_address(Address address) {
 
 static inline Span *heap_span_at(const Heap *heap, Address address) {
     const size_t offset = address - GANGWAY_HEAP_START;
-    if (offset >= atomic_load_explicit(&heap->used, memory_order_acquire))
+    if (offset >= heap->used)
         return NULL;
-    Span *span = atomic_load_explicit(&heap->spans[offset / HEAP_UNIT], memory_order_acquire);
+    Span *span = heap->spans[offset / HEAP_UNIT];
     return span && span->is_live && span->start <= address && address < span->end ? span : NULL;
 }
 

@@ -193,6 +193,7 @@ static intptr_t end_epoch(Function *function, Address *words, size_t word) {
 #define BYTES(word, count)                                                                         \
     { word, count, 0, true }
 
+/* NOLINTBEGIN(readability-function-size): each takes all the words */
 PAIR(Send, Isend, 7, AT(1))
 PAIR(Ssend, Issend, 7, AT(1))
 PAIR(Rsend, Irsend, 7, AT(1))
@@ -268,3 +269,4 @@ BOTH(Win_fence, end_epoch, 2)
 BOTH(Win_complete, end_epoch, 1)
 BOTH(Win_unlock_all, end_epoch, 1)
 BOTH(Win_flush_all, end_epoch, 1)
+/* NOLINTEND(readability-function-size) */

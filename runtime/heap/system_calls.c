@@ -132,6 +132,8 @@ static intptr_t call_holding(Function *function, const Address *words,
     INTERPOSE(name, call_holding, ((const Argument[ARGUMENT_LIMIT]){__VA_ARGS__}))
 #define COVER_64(name, ...) COVER(name, __VA_ARGS__) COVER(name##64, __VA_ARGS__)
 
+/* NOLINTBEGIN(readability-function-size): each takes all the words */
+
 /* The names with underscores are what _FORTIFY_SOURCE calls. */
 COVER(read, FILLS(BYTES, 1, 2))
 COVER(__read_chk, FILLS(BYTES, 1, 2))
@@ -228,6 +230,7 @@ COVER(pthread_barrier_wait, FILLS(RECORD, 0, 0))
 COVER(pthread_mutex_timedlock, FILLS(RECORD, 0, 0))
 COVER(sem_wait, FILLS(RECORD, 0, 0))
 COVER(sem_timedwait, FILLS(RECORD, 0, 0))
+/* NOLINTEND(readability-function-size) */
 
 /* A lock that is free needs no hold. */
 #define COVER_LOCK(name, attempt)                                                                  \

@@ -24,14 +24,15 @@ void pin_block(Queue *queue, Address host, size_t size, const char *name) {
         return;
     Device *device = queue->device;
     Span *span = heap_span_at(program_heap, host);
-    if (!span || !atomic_compare_exchange_strong(&span->pinned_for, &(Device *){NULL}, device))
+    if (!span || !__atomic_compare_exchange_n(&span->pinned_for, &(Device *){NULL}, device, false,
+                                              __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
         return;
     if (device->operations->pin(device, span->start, span->end - span->start))
         report_data(EVENT_PIN, queue, name, span->start, 0, span->end - span->start);
 }
 
 static void unpin_block(Span *span) {
-    Device *device = atomic_exchange(&span->pinned_for, NULL);
+    Device *device = __atomic_exchange_n(&span->pinned_for, NULL, __ATOMIC_ACQ_REL);
     if (!device || is_forked || is_exiting() || is_failing())
         return;
     device_lock(device, NULL);

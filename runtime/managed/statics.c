@@ -145,7 +145,8 @@ static void read_symbols(const char *file, size_t size, Range zone) {
         if (sections[i].sh_type == SHT_SYMTAB)
             add_variables((const ElfW(Sym) *)(file + sections[i].sh_offset),
                           sections[i].sh_size / sizeof(ElfW(Sym)), zone);
-    join_variables(zone);
+    if (variables)
+        join_variables(zone);
 }
 
 /* The boundary's own symbol must be found, or the file is not this program's: it is the loader,
@@ -191,7 +192,7 @@ bool is_routine_global(const Span *span) {
     static uint64_t version;
     if (is_heap_address(span->start))
         return false;
-    if (version != modules_version) {
+    if (!marks || version != modules_version) {
         version = modules_version;
         marks = marks ? marks : allocate_zeroed(variable_count, sizeof *marks);
         modules_visit_variables(mark_global, marks);

@@ -188,8 +188,8 @@ static void rewrite_statement(Survey *survey, IrStatement *statement) {
     const IrExpression *place = target != NULL && statement->kind != IR_CACHE ? *target : NULL;
     if (statement->kind == IR_CALL)
         note_call(survey, &statement->call);
-    if (statement->kind == IR_ATOMIC && is_pointer(place))
-        note_load(survey, place);
+    if (statement->kind == IR_ATOMIC && is_pointer(statement->atomic.place))
+        note_load(survey, statement->atomic.place);
     if (place != NULL)
         note_store(survey, place);
     const IrSlotList slots = ir_slots(statement);
