@@ -3,6 +3,7 @@
 
 #include "core/failure.h"
 #include "managed/managed.h"
+#include "memory/unmapped.h"
 #include "profile/callbacks.h"
 #include "profile/event.h"
 
@@ -163,6 +164,8 @@ void device_faulted(Device *device, const char *reason) {
     const size_t count = queues_suspects(device, suspects);
     if (count == 0)
         device_failed(device, "work that no region of this program launched", reason);
+    for (size_t i = 0; i < count; i++)
+        unmapped_explain(device, suspects[i], reason);
     if (count == 1)
         fail_as(acc_error_execution, &suspects[0]->source,
                 "the kernel launched here failed on %s %d: %s", device->operations->name,

@@ -4,6 +4,7 @@
 #include "core/settings.h"
 #include "managed/managed.h"
 #include "memory/hooks.h"
+#include "memory/unmapped.h"
 #include "profile/event.h"
 
 #include <omp.h>
@@ -39,6 +40,7 @@ static void submit_kernel(Region *state, GangwayKernel *kernel, const GangwaySha
     if (is_managed())
         managed_claim(state, kernel);
     data_note_launch(device, kernel->flags);
+    unmapped_note_launch(state, kernel);
     const bool is_reported = event_is_wanted(EVENT_LAUNCH);
     if (is_reported)
         emit_launch(EVENT_LAUNCH, state, kernel, shape);

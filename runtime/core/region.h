@@ -16,8 +16,9 @@ typedef struct __attribute__((may_alias)) {
     struct HostBlock *host_scratch; /* the same, on a device that shares the host's memory */
     Block *lasting;                 /* until the region ends */
     struct HostBlock *host_lasting;
-    uint32_t counters_taken; /* of the queue's, for the next launch */
-    bool has_results;        /* that the next launch makes */
+    const struct Finding *finding; /* pointers that its kernels must not follow */
+    uint32_t counters_taken;       /* of the queue's, for the next launch */
+    bool has_results;              /* that the next launch makes */
 } Region;
 
 _Static_assert(sizeof(Region) <= sizeof(((GangwayRegion *)0)->runtime), "a region has no room");

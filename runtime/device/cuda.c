@@ -128,6 +128,16 @@ static size_t foreign_bytes(Device *device, Address address) {
     return start + size - address;
 }
 
+static bool reaches_host(Device *device, Address address) {
+    CudaMemoryType type = CUDA_MEMORY_UNKNOWN;
+    CudaPointerAttribute asked[] = {CUDA_POINTER_MEMORY_TYPE};
+    void *answers[] = {&type};
+    cuda_enter(device);
+    return gangway_cuda.pointer_attributes(COUNT_OF(asked), asked, answers, address) ==
+               CUDA_SUCCESS &&
+           type != CUDA_MEMORY_UNKNOWN;
+}
+
 static void copy(Device *device, Stream *stream, Address destination, Address source, size_t size) {
     cuda_enter(device);
     cuda_check(device, gangway_cuda.copy(destination, source, size, stream),
@@ -197,6 +207,7 @@ const DeviceOperations cuda_operations = {
     .allocate = allocate_memory,
     .release = release_memory,
     .foreign_bytes = foreign_bytes,
+    .reaches_host = reaches_host,
     .reserve_range = cuda_reserve_range,
     .map_range = cuda_map_range,
     .unmap_range = cuda_unmap_range,

@@ -7,6 +7,7 @@
 #include "device/emulated_fault.h"
 #include "device/emulated_grid.h"
 #include "device/emulated_order.h"
+#include "memory/unmapped.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -120,6 +121,8 @@ static void run_kernel(Device *device, const Work *work) {
     const char *fault =
         processor_run(emulator->processor, kernel, &work->launch.shape, work->launch.arguments);
     pthread_mutex_unlock(&slots_lock);
+    if (fault)
+        unmapped_explain(device, kernel, fault);
     if (fault)
         fail_as(acc_error_execution, &kernel->source,
                 "the kernel launched here failed on %s %d: %s", device->operations->name,

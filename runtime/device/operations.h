@@ -65,6 +65,9 @@ typedef struct {
     /* The bytes from here to the end of device memory that another library allocated, or 0. */
     size_t (*foreign_bytes)(Device *device, Address address);
 
+    /* Whether kernels can use this host address, as another library arranged. May be null. */
+    bool (*reaches_host)(Device *device, Address address);
+
     /* Addresses that get memory in multiples of RANGE_UNIT. Mapping gives false if there is no
      * room. Just what was mapped at once is unmapped, while the device is idle. */
     Address (*reserve_range)(Device *device, size_t size);

@@ -45,6 +45,12 @@ static Attachment *attachment_at(const Mapping *mapping, Address pointer) {
     return OWNER_OF(tree_find(&mapping->attachments, pointer), Attachment, node);
 }
 
+Attachment *attachment_in(const PresentTable *table, Address pointer) {
+    const Mapping *parent = present_holding(table, pointer, sizeof pointer);
+    Attachment *attachment = parent ? attachment_at(parent, pointer) : NULL;
+    return attachment && attachment->count > 0 ? attachment : NULL;
+}
+
 bool attach_pointer(PointerWriter *writer, Address pointer, Address value, Mapping *target,
                     size_t descriptor_size) {
     Mapping *parent = present_holding(&writer->queue->device->table, pointer, sizeof(Address));
@@ -79,7 +85,7 @@ void detach_pointer(PointerWriter *writer, Address pointer, bool finalizes) {
     if (!parent || (parent->is_leaving && !parent->is_kept))
         return;
     Attachment *attachment = attachment_at(parent, pointer);
-    if (!attachment || (--attachment->count > 0 && !finalizes))
+    if (!attachment || attachment->count == 0 || (--attachment->count > 0 && !finalizes))
         return;
     tree_remove(&parent->attachments, &attachment->node);
     free(attachment);

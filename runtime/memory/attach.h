@@ -28,6 +28,9 @@ void writer_flush(PointerWriter *writer);
 bool attach_pointer(PointerWriter *writer, Address pointer, Address value, Mapping *target,
                     size_t descriptor_size);
 
+/* Null unless the pointer at this host address is attached. */
+Attachment *attachment_in(const PresentTable *table, Address pointer);
+
 /* Does nothing to a pointer that is not attached. */
 void detach_pointer(PointerWriter *writer, Address pointer, bool finalizes);
 

@@ -114,7 +114,7 @@ static bool borrow_block(Region *region, const Placement *placements, size_t cou
         Piece *piece = placements[i].piece;
         const Run range = {piece->start, piece->end};
         hoist_lend(kept, piece);
-        if (has_flag(piece->item, GANGWAY_DATA_UNSURE)) {
+        if (is_unsure(piece)) {
             kept_upload_unsure(kept, region, piece);
         } else if (traits_of(piece->item)->copies_in && range.start <= pending.end) {
             pending = run_hull(pending, range);
@@ -155,7 +155,8 @@ static void fill(Region *region, const Placement *placements, size_t count) {
     Device *device = region->device;
     for (size_t i = 0; i < count; i++) {
         const Piece *piece = placements[i].piece;
-        if (has_flag(piece->item, GANGWAY_DATA_ZEROES) && !piece->holds_rows)
+        if (has_flag(piece->item, GANGWAY_DATA_ZEROES) && !piece->holds_rows &&
+            !piece->holds_pointers)
             device->operations->zero(device, queue_submit(region->queue),
                                      mapping_to_device(piece->mapping, piece->start),
                                      piece->end - piece->start);
@@ -163,11 +164,11 @@ static void fill(Region *region, const Placement *placements, size_t count) {
     Mover mover = {.region = region};
     for (size_t i = 0; i < count; i++) {
         const Piece *piece = placements[i].piece;
-        if (piece->kept)
+        if (piece->kept || piece->is_repeat)
             continue;
-        if (has_flag(piece->item, GANGWAY_DATA_UNSURE))
+        if (is_unsure(piece))
             unsure_copy_in(&mover, piece);
-        else if (traits_of(piece->item)->copies_in || piece->holds_rows)
+        else if (traits_of(piece->item)->copies_in || piece->holds_rows || piece->holds_pointers)
             mover_add_range(&mover, piece->mapping, piece->start, piece->end - piece->start,
                             TO_DEVICE, piece->item->name);
     }

@@ -1,6 +1,7 @@
 /* The entry points for data clauses and data directives. */
 #include "core/failure.h"
 #include "managed/managed.h"
+#include "memory/deep.h"
 #include "memory/hooks.h"
 #include "memory/lifetime.h"
 #include "memory/transfer.h"
@@ -88,13 +89,18 @@ void gangway_update(GangwayRegion *region, GangwayData *items, size_t count) {
         return;
     device_lock(device, region->source);
     PresentTable *table = &device->table;
+    deep_wake(region_of(region), items, count);
     table->piece_count = 0;
-    for (size_t i = 0; i < count; i++)
-        pieces_add(device, &items[i], true);
+    for (size_t i = 0; i < count; i++) {
+        if (items[i].reach)
+            deep_add_pieces(region_of(region), items, count, &items[i]);
+        else
+            pieces_add(device, &items[i], true);
+    }
     Mover mover = {.region = region_of(region)};
     for (size_t i = 0; i < table->piece_count; i++) {
         Piece *piece = &table->pieces[i];
-        if (piece->holds_rows)
+        if (piece->holds_rows || piece->is_repeat)
             continue;
         if (!piece_locate(table, piece) && !(mover.region->flags & GANGWAY_REGION_IF_PRESENT)) {
             refuse_partly_present(device, piece);
@@ -128,6 +134,7 @@ void gangway_use_device(GangwayRegion *region, GangwayData *items, size_t count)
     if (device->shares_memory)
         return;
     device_lock(device, region->source);
+    deep_wake(region_of(region), items, count);
     device->table.piece_count = 0;
     for (size_t i = 0; i < count; i++)
         pieces_add(device, &items[i], false);

@@ -3,6 +3,7 @@
 #include "core/failure.h"
 #include "managed/managed.h"
 #include "memory/attach.h"
+#include "memory/deep.h"
 #include "memory/hoist.h"
 #include "memory/lifetime.h"
 #include "memory/unsure.h"
@@ -56,9 +57,9 @@ static void resolve(Device *device, Piece *piece) {
         return;
     if (has_flag(item, GANGWAY_DATA_IMPLICIT) && is_device_address(device, piece->start))
         return;
-    if (has_flag(item, GANGWAY_DATA_UNSURE) && piece->start < piece->end)
+    if (is_unsure(piece) && piece->start < piece->end)
         unsure_locate(table, piece);
-    else if (has_flag(item, GANGWAY_DATA_WHOLE_OBJECT))
+    else if (has_flag(item, GANGWAY_DATA_WHOLE_OBJECT) && !item->reach)
         piece->mapping = part_of_object(table, piece);
     if (piece->mapping)
         return;
@@ -132,7 +133,7 @@ static bool count_pieces(Region *region) {
             has_rivals |= present_choose_base(table, mapping, piece->base, structured);
         }
         if (has_flag(piece->item, GANGWAY_DATA_ALWAYS_IN) && traits_of(piece->item)->copies_in &&
-            !piece->is_new && !piece->holds_rows)
+            !piece->is_new && !piece->holds_rows && !piece->is_repeat)
             mover_add(&mover, piece, TO_DEVICE);
     }
     mover_flush(&mover);
@@ -160,9 +161,10 @@ static void attach_pointers(Region *region, GangwayData *items, size_t count) {
     for (size_t i = 0; i < table->piece_count; i++) {
         Piece *piece = &table->pieces[i];
         if (piece->mapping && piece->pointer)
-            piece->is_attached =
-                attach_pointer(&writer, piece->pointer, piece->base, piece->mapping,
-                               (size_t)piece->item->descriptor_size);
+            piece->is_attached = attach_pointer(&writer, piece->pointer, piece->base,
+                                                piece->mapping, piece->descriptor_size);
+        if (piece->is_attached && piece->item->reach)
+            attachment_in(table, piece->pointer)->is_deep = true;
     }
     for (size_t i = 0; i < count; i++)
         if (items[i].action == GANGWAY_ATTACH)
@@ -187,10 +189,10 @@ static void save_states(Region *region) {
     for (size_t first = 0, count = 0; first < table->piece_count; first += count) {
         const Piece *piece = &table->pieces[first];
         count = 1;
-        while (first + count < table->piece_count && piece[count].is_row)
+        while (first + count < table->piece_count && piece[count].is_row &&
+               piece[count].item == piece->item)
             count++;
-        if (count == 1 && !piece->kept &&
-            !(piece->is_new && has_flag(piece->item, GANGWAY_DATA_UNSURE))) {
+        if (count == 1 && !piece->is_row && !piece->kept && !(piece->is_new && is_unsure(piece))) {
             piece->item->state =
                 pointer_to(address_of(piece->mapping) | (piece->is_attached ? STATE_ATTACHED : 0));
             continue;
@@ -199,24 +201,28 @@ static void save_states(Region *region) {
         saved->count = count;
         memcpy(saved->pieces, piece, count * sizeof *piece);
         piece->item->state = pointer_to(address_of(saved) | STATE_SAVED);
-        if (count > 1)
+        if (count > 1 && !piece->is_row)
             note_checked_rows(region, piece, count);
     }
 }
 
 void data_enter(Region *region, GangwayData *items, size_t count) {
     Device *device = region->device;
+    deep_wake(region, items, count);
     device->table.piece_count = 0;
     for (size_t i = 0; i < count; i++) {
         items[i].device_base = items[i].base;
         items[i].state = NULL;
-        if (traits_of(&items[i])->counts)
+        if (items[i].reach)
+            deep_add_pieces(region, items, count, &items[i]);
+        else if (traits_of(&items[i])->counts)
             pieces_add(device, &items[i], needs_rows(region, &items[i]));
     }
     resolve_pieces(region);
     if (count_pieces(region) && region->construct == GANGWAY_COMPUTE)
         refuse_split_bases(device, items, count);
     attach_pointers(region, items, count);
+    deep_note_dormant(region);
     if (is_managed())
         managed_attach(region, items, count);
     if (is_structured(region))

@@ -1,6 +1,7 @@
 /* The exit from a construct, and `exit data`. All the counts fall before anything is copied, so
  * the order of the clauses does not matter. */
 #include "memory/attach.h"
+#include "memory/deep.h"
 #include "memory/hoist.h"
 #include "memory/lifetime.h"
 #include "memory/unsure.h"
@@ -41,10 +42,14 @@ static void recall_pieces(Device *device, GangwayData *item) {
     }
 }
 
-static void find_pieces(Device *device, GangwayData *item) {
+static void find_pieces(Region *region, GangwayData *items, size_t count, GangwayData *item) {
+    Device *device = region->device;
     const PresentTable *table = &device->table;
     const size_t first = table->piece_count;
-    pieces_add(device, item, true);
+    if (item->reach)
+        deep_add_pieces(region, items, count, item);
+    else
+        pieces_add(device, item, true);
     for (size_t i = first; i < table->piece_count; i++) {
         Piece *piece = &table->pieces[i];
         piece->is_attached = piece->pointer != 0;
@@ -91,12 +96,14 @@ static void copy_out(Region *region) {
     for (size_t i = 0; i < table->piece_count; i++) {
         const Piece *piece = &table->pieces[i];
         const GangwayData *item = piece->item;
-        if (!piece->mapping || piece->kept || piece->holds_rows || !traits_of(item)->copies_out ||
+        if (!piece->mapping || piece->kept || piece->is_repeat || piece->holds_rows ||
+            !traits_of(item)->copies_out ||
             !(piece->mapping->is_leaving || has_flag(item, GANGWAY_DATA_ALWAYS_OUT)))
             continue;
+        piece->mapping->is_copied_out |= piece->mapping->is_leaving;
         if (piece->mapping->is_leaving)
             queue_supply_missing_wait(region->queue, piece->mapping->computed);
-        if (has_flag(item, GANGWAY_DATA_UNSURE) && piece->mapping->original)
+        if (is_unsure(piece) && piece->mapping->original)
             unsure_copy_out(region->queue, piece);
         else
             mover_add(&mover, piece, TO_HOST);
@@ -127,7 +134,7 @@ void data_exit(Region *region, GangwayData *items, size_t count) {
         if (is_structured(region))
             recall_pieces(device, &items[i]);
         else if (traits_of(&items[i])->counts)
-            find_pieces(device, &items[i]);
+            find_pieces(region, items, count, &items[i]);
     }
     for (size_t i = 0; i < table->piece_count; i++)
         if (table->pieces[i].mapping)
@@ -136,4 +143,5 @@ void data_exit(Region *region, GangwayData *items, size_t count) {
     hoist_take_back(region, items, count);
     copy_out(region);
     delete_leaving(region);
+    deep_release(region);
 }

@@ -102,7 +102,8 @@ bool hoist_may_keep(const Region *region, const Piece *piece) {
     const uint32_t modifiers = GANGWAY_DATA_ZEROES | GANGWAY_DATA_ALWAYS_IN |
                                GANGWAY_DATA_ALWAYS_OUT | GANGWAY_DATA_CAPTURES;
     if (!keeper || !(region->flags & GANGWAY_REGION_KEEPS) || piece->holds_rows ||
-        piece->end - piece->start <= LARGEST_SCALAR || has_flag(piece->item, modifiers))
+        piece->holds_pointers || piece->end - piece->start <= LARGEST_SCALAR ||
+        has_flag(piece->item, modifiers))
         return false;
     for (size_t i = 0; i < keeper->pin_count; i++)
         if (runs_meet(keeper->pins[i], (Run){piece->start, piece->end}))
@@ -189,13 +190,16 @@ void hoist_take_back(Region *region, const GangwayData *items, size_t count) {
         keeper->loan_count--;
     const PresentTable *table = &region->device->table;
     for (size_t i = 0; i < table->piece_count; i++) {
-        const Piece *piece = &table->pieces[i];
+        Piece *piece = &table->pieces[i];
         Kept *kept = piece->kept;
         if (!kept)
             continue;
         if (!piece->mapping->is_leaving) { /* another thread has it now */
             piece->mapping->is_kept = false;
             kept_give_up(kept, (Run){piece->start, piece->end});
+        } else if (piece->mapping->attachments.root) { /* some pointers are not the host's */
+            kept_give_up(kept, (Run){piece->start, piece->end});
+            piece->kept = NULL;
         } else if (traits_of(piece->item)->copies_out && is_written(kept, piece->mapping)) {
             kept_owe(kept, piece);
         }

@@ -204,7 +204,7 @@ static bool is_owed_already(Kept *kept, const Piece *piece) {
 
 void kept_owe(Kept *kept, const Piece *piece) {
     kept->reach = FIRST_REACH;
-    if (has_flag(piece->item, GANGWAY_DATA_UNSURE)) {
+    if (is_unsure(piece)) {
         runs_add(&kept->valid, (Run){piece->start, piece->end});
         runs_add(&kept->owed, (Run){piece->start, piece->end});
     } else if (!is_owed_already(kept, piece)) {

@@ -92,6 +92,7 @@ static bool add_piece(Device *device, GangwayData *item, Address base, Address p
                      .rank = pointers ? pointers : item->rank - level,
                      .element_size = pointers ? sizeof(void *) : (size_t)item->element_size,
                      .is_row = level > 0,
+                     .descriptor_size = (size_t)item->descriptor_size,
                      .holds_rows = pointers != 0};
     measure(device, piece);
     const bool is_taken = is_managed() && managed_takes(device, piece);

@@ -16,7 +16,10 @@ typedef struct Piece {
     int64_t rank;
     size_t element_size; /* 0: whichever mapping the base leads to */
     bool is_row;
-    bool holds_rows; /* its elements are pointers to other pieces */
+    bool holds_pointers;    /* so it is copied in, whatever its clause */
+    bool is_repeat;         /* another piece copies its bytes */
+    size_t descriptor_size; /* the bytes after its pointer that go along when that is attached */
+    bool holds_rows;        /* its elements are pointers to other pieces */
 
     Mapping *mapping;  /* null while it is absent */
     struct Kept *kept; /* that lends the new mapping its memory, or null */
@@ -38,6 +41,12 @@ static inline const ActionTraits *traits_of(const GangwayData *item) {
 
 static inline bool has_flag(const GangwayData *item, uint32_t flags) {
     return (item->flags & flags) != 0;
+}
+
+/* The target of a pointer in a record has a known extent, even if the record's section is a guess.
+ */
+static inline bool is_unsure(const Piece *piece) {
+    return has_flag(piece->item, GANGWAY_DATA_UNSURE) && !piece->item->reach;
 }
 
 static inline const char *item_name(const GangwayData *item) {

@@ -2,6 +2,7 @@
 #include "memory/present.h"
 
 #include "core/failure.h"
+#include "memory/deep.h"
 
 #include <stdlib.h>
 
@@ -109,6 +110,7 @@ static void free_attachments(Node *node) {
 }
 
 void present_remove(PresentTable *table, Mapping *mapping) {
+    deep_forget(table, mapping);
     tree_remove(&table->by_host, &mapping->by_host);
     tree_remove(&table->by_device, &mapping->by_device);
     tree_remove(&table->bases, &mapping->base.node);
@@ -137,5 +139,6 @@ Address present_translate(PresentTable *table, Address host) {
 void present_clear(PresentTable *table) {
     while (table->by_host.root)
         present_remove(table, OWNER_OF(table->by_host.root, Mapping, by_host));
+    deep_discard(table);
     table->generation++;
 }

@@ -19,9 +19,10 @@ typedef struct Base {
 
 /* A pointer whose device copy holds a device address. */
 typedef struct {
-    Node node; /* keyed by the pointer's own host address */
-    uint64_t count;
+    Node node;      /* keyed by the pointer's own host address */
+    uint64_t count; /* 0 if it only keeps a faulting address from the host: see unmapped.c */
     Address host_value, device_value;
+    bool is_deep; /* made by deep copy */
 } Attachment;
 
 struct Mapping {
@@ -40,7 +41,9 @@ struct Mapping {
     bool is_reachable;         /* by a kernel that is not told of it */
     bool is_exposed;           /* other libraries may write it at any time */
     bool is_kept;              /* its memory outlives it: see kept.h */
-    bool is_leaving;
+    bool is_leaving, is_copied_out;
+    bool has_faulting;       /* attachments with no count, now or earlier */
+    struct Dormant *dormant; /* see deep.c */
 
     /* Launches are numbered from 1. The two copies were last equal after launch `agreed_at`. */
     uint64_t written_at, agreed_at;
@@ -76,6 +79,10 @@ typedef struct {
 
     struct Piece *pieces; /* of the directive in hand; kept so that a directive allocates nothing */
     size_t piece_count, piece_capacity;
+
+    Tree dormant;
+    struct Dormant *new_dormant, *old_dormant; /* of the directive in hand */
+    Tree findings;                             /* see unmapped.c */
 
     PeekedLine lines[PEEK_LINE_COUNT];
     CheckedRows checked_rows[CHECKED_ROWS_COUNT];

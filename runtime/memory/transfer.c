@@ -4,6 +4,7 @@
 #include "core/failure.h"
 #include "managed/managed.h"
 #include "memory/hooks.h"
+#include "memory/unmapped.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -187,6 +188,8 @@ void mover_add_range(Mover *mover, Mapping *mapping, Address host, size_t size, 
     const Address end = host + size;
     if (direction == TO_DEVICE)
         present_note_change(table, mapping, region->queue);
+    if (direction == TO_DEVICE && mapping->has_faulting)
+        unmapped_restore(table, mapping, host, end);
     if (size == mapping->size)
         mapping->agreed_at = table->launches;
     if (has_many_attachments(mapping, host, end)) {

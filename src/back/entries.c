@@ -66,8 +66,9 @@ static void put_item(Printer *printer, const IrDataItem *item) {
         }
         put(printer, "%d}, ", range->is_indirect);
     }
-    put(printer, "%s}, %zu, %s, .descriptor_size = %ld},\n", item->ranges.count == 0 ? "{0}" : "",
-        item->ranges.count, quoted(item->unknown_extent), (long)item->descriptor_size);
+    put(printer, "%s}, %zu, %s, .descriptor_size = %ld, .reach = %s},\n",
+        item->ranges.count == 0 ? "{0}" : "", item->ranges.count, quoted(item->unknown_extent),
+        (long)item->descriptor_size, reach_name(item->reach));
 }
 
 static void put_items(Printer *printer, const IrConstruct *construct) {
@@ -149,6 +150,11 @@ static void put_compute(Printer *printer, const IrConstruct *construct) {
     }
     put_items(printer, construct);
     put_action(printer, "gangway_enter");
+    FOR_EACH (check, construct->roots) {
+        put_assignment(printer,
+                       arena_format("gangway_check_reach(region, %s, ", quoted(check->name)),
+                       check->address, arena_format(", %s);", reach_name(check->reach)));
+    }
     put_statement(printer, construct->body);
     put_action(printer, "gangway_exit");
 }

@@ -58,6 +58,7 @@ static void put_module(Printer *printer) {
     put_line(printer, "GW_MODULE(%u, %s, %s, %zu)", unit->targets, quoted(unit->path), images,
              slot_count(unit));
     put_heap_start(printer);
+    put_reaches(printer);
 }
 
 static void put_kernel_table(Printer *printer, bool is_tuned) {

@@ -67,6 +67,8 @@ void end_store(Printer *printer, const IrExpression *place);
 void put_statement(Printer *printer, const IrStatement *statement);
 void put_constant(Printer *printer, const IrVariable *constant);
 void put_launch(Printer *printer, const IrStatement *statement);
+void put_reaches(Printer *printer); /* before the entries, which mention them by these names */
+const char *reach_name(const IrReach *reach);
 void put_entry(Printer *printer, const IrConstruct *construct);
 
 #endif

@@ -72,7 +72,7 @@ static const Setting gpu_settings[] = {
     {"unified", SETS, FLAG(gpu.is_managed)},
     {"mem:managed", SETS, FLAG(gpu.is_managed)},
     {"mem:unified", SETS, FLAG(gpu.is_managed)},
-    {"deepcopy", REFUSED, 0},
+    {"deepcopy", SETS, FLAG(passes.copies_deeply)},
     {"zeroinit", REFUSED, 0},
     {"autocompare", REFUSED, 0},
     {"redundant", REFUSED, 0},

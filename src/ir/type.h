@@ -43,10 +43,11 @@ struct IrType {
     int64_t size; /* bytes; 0 for void, incomplete records and arrays of unknown count */
     int64_t alignment;
     bool is_signed;
-    const IrType *element; /* a pointer's target, an array's element, a complex number's part */
-    int64_t count;         /* an array's elements in all dimensions, or IR_UNKNOWN_COUNT */
-    const char *name;      /* a record's name in the source */
-    uint32_t id;           /* tells records apart */
+    const IrType *element;    /* a pointer's target, an array's element, a complex number's part */
+    int64_t count;            /* an array's elements in all dimensions, or IR_UNKNOWN_COUNT */
+    const char *name;         /* a record's name in the source */
+    uint32_t id;              /* tells records apart */
+    const IrType *first_base; /* of a C++ class, if that is its only base and starts it */
     LIST(const IrField *) fields; /* placed by their offsets alone; those of a union overlap */
 };
 

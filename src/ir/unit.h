@@ -61,6 +61,48 @@ typedef struct {
     bool is_indirect; /* its elements are pointers, to which the next dimension applies (T **) */
 } IrRange;
 
+/* Where a type has pointers, and which of them device code follows: see GangwayLayout and
+ * GangwayReach, whose constants these enumerations share. */
+typedef struct IrLayout IrLayout;
+typedef enum {
+    IR_MEMBER_RECORD,
+    IR_MEMBER_HEAP,
+    IR_MEMBER_ALLOCATABLE,
+    IR_MEMBER_POINTER
+} IrMemberKind;
+typedef enum { IR_ROOT_SCALAR, IR_ROOT_ARRAY, IR_ROOT_POINTER } IrRoot;
+typedef LIST(uint64_t) IrKeyList;
+
+typedef struct {
+    const char *name;
+    IrMemberKind kind;
+    uint8_t rank;
+    int64_t offset, count, target_size;
+    const IrLayout *target;
+    uint64_t key;
+} IrMember;
+
+struct IrLayout {
+    const IrType *type;
+    size_t number;
+    LIST(IrMember) members;
+};
+
+typedef struct {
+    const IrLayout *layout;
+    IrKeyList keys;
+    IrRoot root;
+    bool takes_program_keys, has_extensions;
+    size_t number; /* set by the printer */
+} IrReach;
+
+/* Records from which a construct follows pointers. */
+typedef struct {
+    const char *name;
+    const IrExpression *address;
+    IrReach *reach;
+} IrFollowedRoot;
+
 /* One variable of a data clause. Its expressions are over the construct's inputs and host values,
  * and are evaluated on the host, where captured pointers hold their host values. */
 typedef struct {
@@ -76,11 +118,14 @@ typedef struct {
     const IrExpression *pointer; /* the address of the pointer to attach or detach, or null */
     int64_t descriptor_size;     /* bytes after that pointer that describe its target */
     const IrExpression *element_size;
+    const IrType *element_type; /* if it is a record or a pointer; else it may be null */
+    bool is_polymorphic;        /* so an element may be larger than that type */
     LIST(IrRange)
     ranges; /* slowest first; none: one element. A bare pointer in present,
              * no_create or use_device is its target, with an element_size of 0. */
 
     /* Set by the passes. */
+    IrReach *reach; /* makes it stand for the targets of the item before it */
     bool is_implicit;
     bool is_unwritten; /* rows that the construct only reads, though it may write other rows */
     bool is_unsure;    /* a bounding box that a guarded access may have stretched past the object */
@@ -144,6 +189,7 @@ typedef struct IrConstruct {
 
     /* Set by the passes. */
     LIST(IrHostValue) host_values;
+    LIST(IrFollowedRoot) roots;
     IrStatementList checks; /* that the host runs after those loads, before any data move */
     IrVariableList owned;   /* captured variables that the entry itself declares */
     /* A bool that the host evaluates just before a kernel starts; null: true. It reads scalar
@@ -242,8 +288,10 @@ typedef struct {
     const char *id;   /* letters and digits that tell this unit's symbols from any other's */
     const char *path; /* the source file */
     IrTargets targets;
-    bool is_managed, is_pinned; /* by -gpu= */
-    bool translates;            /* has an IR_TRANSLATE */
+    LIST(IrLayout *) layouts;
+    IrKeyList followed;                        /* by any of its device code */
+    bool is_managed, is_pinned, copies_deeply; /* by -gpu= */
+    bool translates;                           /* has an IR_TRANSLATE */
     LIST(IrConstruct *) constructs;
     uint32_t construct_serial; /* the number in the newest entry */
     LIST(IrFunction *) functions;

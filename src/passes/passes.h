@@ -10,6 +10,7 @@ typedef struct {
     bool strict;            /* warn of each departure from the specification */
     bool ignores_async;     /* -acc=sync */
     bool never_hoists;      /* -acc=nohoist */
+    bool copies_deeply;     /* -gpu=deepcopy */
     const char *dump_after; /* "front", a pass's name, "all" or null: the IR, to standard error */
 } PassOptions;
 
@@ -38,6 +39,9 @@ Pass resolve_loops;
 /* Decides the sharing of captured variables, adds implicit data items, weakens handovers, and
  * reports all data movement. */
 Pass resolve_data;
+
+/* Finds the pointers in records that device code follows, to map or to check their targets. */
+Pass find_reaches;
 
 /* Decides which constructs skip their wait, and where the host waits instead. */
 Pass skip_waits;

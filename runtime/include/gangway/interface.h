@@ -181,6 +181,52 @@ typedef struct {
     int64_t is_indirect; /* its elements are pointers, to which the next range applies */
 } GangwayRange;
 
+/* Where a record type has pointers. */
+typedef struct GangwayLayout GangwayLayout;
+
+typedef enum {
+    GANGWAY_MEMBER_RECORD,      /* inside this one; `target` is its layout */
+    GANGWAY_MEMBER_HEAP,        /* a pointer, whose target is the heap block that it points into */
+    GANGWAY_MEMBER_ALLOCATABLE, /* as gfortran has it: a pointer, or with a rank a descriptor */
+    GANGWAY_MEMBER_POINTER,     /* likewise */
+} GangwayMemberKind;
+
+typedef struct {
+    const char *name;
+    uint32_t kind, rank;
+    int64_t offset, count;       /* of an array of such members, or 1 */
+    int64_t target_size;         /* of one element */
+    const GangwayLayout *target; /* null if the elements have no pointers */
+    uint64_t key;                /* names it in all files; 0: always followed */
+} GangwayMember;
+
+struct GangwayLayout {
+    int64_t size;
+    int64_t member_count;
+    const GangwayMember *members;
+};
+
+typedef enum { GANGWAY_ROOT_SCALAR, GANGWAY_ROOT_ARRAY, GANGWAY_ROOT_POINTER } GangwayRoot;
+
+/* What device code can reach from some records. */
+typedef struct {
+    const GangwayLayout *layout;
+    const uint64_t *keys; /* of the members that it follows */
+    int64_t key_count;
+    uint32_t root;            /* a GangwayRoot */
+    bool takes_program_keys;  /* also all that gangway_follows has been given */
+    bool has_extensions;      /* an element may be larger than its layout */
+    bool is_fortran, is_deep; /* for messages */
+} GangwayReach;
+
+/* From a constructor: the members that the device code of a module follows. */
+void gangway_follows(const uint64_t *keys, size_t count);
+
+/* After gangway_enter: if a kernel of the region follows a pointer from this host address to memory
+ * that is not present, the program ends with the pointer's path. */
+void gangway_check_reach(GangwayRegion *region, const char *name, const void *root,
+                         const GangwayReach *reach);
+
 /* A section that is not contiguous is mapped as its whole span, but only its own bytes are copied
  * out or updated. An empty one does nothing. With an element_size of 0, the item is whichever
  * mapping `base` leads to (see gangway_translate). */
@@ -198,6 +244,9 @@ typedef struct {
     void *state;                /* the runtime's, from entry to exit; null at first */
     /* Bytes after `pointer` that hold its target's bounds, and are copied when it is attached. */
     int64_t descriptor_size;
+    /* If not null, the item stands for the targets that its records lead to, and follows the item
+     * for the records. With an element_size of 0 it stands for the heap block at `base` too. */
+    const GangwayReach *reach;
 } GangwayData;
 
 /* All the items of one directive at once, in any order. Those that overlap or share a base become

@@ -138,6 +138,11 @@ static void add_ranges(const Naming *naming, IrDataItem *item) {
         item->element_size = range.stride = host_size(naming, type, text);
         LIST_APPEND(&item->ranges, range);
     }
+    if (item->is_target && designator->bounds.count == 0)
+        type = target_of(type);
+    type = innermost_element(type);
+    if (type.kind == CXType_Record || type.kind == CXType_Pointer)
+        item->element_type = find_type(naming->lowering->front, type);
 }
 
 static bool holds_pointer(CXCursor base) {
@@ -274,6 +279,7 @@ static void add_item(Lowering *lowering, const void *argument) {
         /* Programs write delete(p) for what p points at. */
         item.is_target = true;
         item.element_size = ir_size(0);
+        item.element_type = item.element_type != NULL ? item.element_type->element : NULL;
         add_addresses(&naming, &item);
         LIST_APPEND(&lowering->construct->items, item);
     }

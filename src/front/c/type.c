@@ -69,6 +69,11 @@ static const IrType *record_type(CFront *front, CXType type) {
         const CursorList fields = fields_of(type);
         FOR_EACH (field, fields)
             add_field(front, record, *field);
+        const CursorList bases = bases_of(type);
+        const CXType base = bases.count == 1 ? type_of(bases.items[0]) : (CXType){CXType_Invalid};
+        if (base.kind == CXType_Record && !clang_isVirtualBase(bases.items[0]) &&
+            is_polymorphic(base) == is_polymorphic(type))
+            record->first_base = find_type(front, base);
     }
     return record;
 }

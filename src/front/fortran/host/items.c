@@ -123,6 +123,9 @@ static void add_ranges(Naming *naming) {
         return;
     }
     item->element_size = f_host_element_size(naming->site, path, &naming->layout);
+    if (path->type.category == F_DERIVED)
+        item->element_type = f_ir_type(path->type, path->position);
+    item->is_polymorphic = path->type.is_polymorphic;
     if (path->shape.rank == 0 && path->exists != NULL)
         LIST_APPEND(&item->ranges, (IrRange){ir_size(0), path->exists, item->element_size, false});
     for (int axis = path->shape.rank - 1; axis >= 0; axis--) {
