@@ -142,13 +142,11 @@ static void check_link(Search *search, size_t number) {
         make_faulting(search, parent, &link, bytes);
 }
 
-static void search_from(Region *region, Finding *finding, const char *name,
-                        const GangwayReach *reach, const Mapping *mapping) {
-    const Address root = finding->root;
+static void search_from(Region *region, Finding *finding, const Mapping *mapping, Walk walk) {
+    const Address root = walk.root;
+    const GangwayReach *reach = walk.reach;
     const size_t size = (size_t)reach->layout->size;
-    Search search = {.walk = {.device = region->device, .reach = reach, .name = name, .root = root},
-                     .region = region,
-                     .finding = finding};
+    Search search = {walk, region, .finding = finding};
     Run range = {root, root + size};
     if (reach->root != GANGWAY_ROOT_SCALAR)
         range = (Run){root >= mapping->host ? mapping->host + (root - mapping->host) % size
@@ -167,8 +165,8 @@ static void search_from(Region *region, Finding *finding, const char *name,
     walk_end(&search.walk);
 }
 
-void gangway_check_reach(GangwayRegion *region, const char *name, const void *root,
-                         const GangwayReach *reach) {
+void gangway_check_reach(GangwayRegion *region, const char *name, const void *root, int64_t lower,
+                         int64_t stride, const GangwayReach *reach) {
     Region *own = region_of(region);
     Device *device = own->device;
     if (device->shares_memory || !root || is_managed())
@@ -185,7 +183,8 @@ void gangway_check_reach(GangwayRegion *region, const char *name, const void *ro
         finding->source = *region->source;
         finding->is_deep = reach->is_deep;
         finding->is_fortran = reach->is_fortran;
-        search_from(own, finding, name, reach, mapping);
+        search_from(own, finding, mapping,
+                    (Walk){device, reach, name, finding->root, lower, .stride = stride});
         finding->link_version = table->link_version;
         finding->stamp = mapping->stamp;
     }

@@ -253,6 +253,8 @@ static void append_link(Path *path, const Walk *walk, size_t number, int depth) 
     path->separator = path->is_fortran ? "%" : ".";
     if (path->is_fortran && parent)
         append_subscripts(path, parent, distance - offset);
+    else if (path->is_fortran && walk->stride != 0)
+        append(path, "(%" PRId64 ")", walk->lower + (distance - offset) / size / walk->stride);
     else if (path->is_fortran && is_array)
         append(path, "(:)");
     else if (!path->is_fortran && is_pointer && distance == offset &&

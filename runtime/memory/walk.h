@@ -22,7 +22,8 @@ typedef struct {
     const GangwayReach *reach;
     const char *name; /* and address: of the root, for paths */
     Address root;
-    bool lists_all; /* also the links that no region follows */
+    int64_t lower, stride; /* as for gangway_check_reach */
+    bool lists_all;        /* also the links that no region follows */
     Link *links;
     size_t count, capacity;
     size_t records;

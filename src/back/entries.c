@@ -133,6 +133,17 @@ static void put_announcements(Printer *printer, const IrConstruct *construct) {
     }
 }
 
+static void put_check(Printer *printer, const IrFollowedRoot *root) {
+    const IrExpression *const arguments[] = {root->address, root->lower, root->stride};
+    start_line(printer);
+    put(printer, "gangway_check_reach(region, %s, ", quoted(root->name));
+    for (size_t index = 0; index < COUNT_OF(arguments); index++) {
+        put_value(printer, arguments[index]);
+        put(printer, ", ");
+    }
+    put(printer, "%s);\n", reach_name(root->reach));
+}
+
 static void put_compute(Printer *printer, const IrConstruct *construct) {
     put_announcements(printer, construct);
     put_begin(printer, "COMPUTE", true);
@@ -150,10 +161,8 @@ static void put_compute(Printer *printer, const IrConstruct *construct) {
     }
     put_items(printer, construct);
     put_action(printer, "gangway_enter");
-    FOR_EACH (check, construct->roots) {
-        put_assignment(printer,
-                       arena_format("gangway_check_reach(region, %s, ", quoted(check->name)),
-                       check->address, arena_format(", %s);", reach_name(check->reach)));
+    FOR_EACH (root, construct->roots) {
+        put_check(printer, root);
     }
     put_statement(printer, construct->body);
     put_action(printer, "gangway_exit");

@@ -99,7 +99,7 @@ typedef struct {
 /* Records from which a construct follows pointers. */
 typedef struct {
     const char *name;
-    const IrExpression *address;
+    const IrExpression *address, *lower, *stride; /* as for gangway_check_reach */
     IrReach *reach;
 } IrFollowedRoot;
 

@@ -223,9 +223,10 @@ typedef struct {
 void gangway_follows(const uint64_t *keys, size_t count);
 
 /* After gangway_enter: if a kernel of the region follows a pointer from this host address to memory
- * that is not present, the program ends with the pointer's path. */
-void gangway_check_reach(GangwayRegion *region, const char *name, const void *root,
-                         const GangwayReach *reach);
+ * that is not present, the program ends with the pointer's path. A Fortran array's first subscript
+ * and its stride in elements are for that; the stride is 0 unless it has one dimension. */
+void gangway_check_reach(GangwayRegion *region, const char *name, const void *root, int64_t lower,
+                         int64_t stride, const GangwayReach *reach);
 
 /* A section that is not contiguous is mapped as its whole span, but only its own bytes are copied
  * out or updated. An empty one does nothing. With an element_size of 0, the item is whichever

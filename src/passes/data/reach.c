@@ -343,10 +343,14 @@ static void add_check(IrUnit *unit, IrConstruct *construct, IrVariable *root, Ir
     reach->root = is_scalar                                               ? IR_ROOT_SCALAR
                   : kind == IR_TYPE_POINTER && !ir_notation()->is_fortran ? IR_ROOT_POINTER
                                                                           : IR_ROOT_ARRAY;
+    const IrDimension *axis =
+        root->is_described && root->shape.count == 1 ? root->shape.items : NULL;
+    const bool has_axis = axis != NULL && axis->lower != NULL;
     LIST_APPEND(&construct->roots,
                 (IrFollowedRoot){root->name,
                                  kind == IR_TYPE_POINTER ? ir_use(root) : ir_address(ir_use(root)),
-                                 reach});
+                                 has_axis ? axis->lower : ir_size(0),
+                                 has_axis ? axis->stride : ir_size(0), reach});
 }
 
 /* The runtime changes the pointers that it finds, so nothing may compare or store them. */

@@ -1,5 +1,5 @@
 // devices: emulate nvidia
-// fails: the region follows rows[0].inner->values, which is not present
+// fails: the region follows rows[1].inner->values, which is not present
 #include <stdlib.h>
 
 typedef struct {
@@ -17,7 +17,7 @@ int main(void) {
         rows[i] = (Row){4, malloc(sizeof(Inner))};
         rows[i].inner->values = calloc(4, sizeof(double));
     }
-#pragma acc parallel loop copy(rows[0:2], rows[0].inner[0:1], rows[1].inner[0:1])
+#pragma acc parallel loop copy(rows[0:2], rows[0].inner[0:1], rows[1].inner[0:1], rows[0].inner->values[0:4])
     for (int i = 0; i < 2; i++)
         rows[i].inner->values[i] = 1;
     return 0;
