@@ -4,6 +4,7 @@
 #include "core/failure.h"
 #include "memory/hoist.h"
 #include "memory/hooks.h"
+#include "memory/piece.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,9 +67,14 @@ bool attach_pointer(PointerWriter *writer, Address pointer, Address value, Mappi
         attachment = allocate_zeroed(1, sizeof *attachment);
         tree_insert(&parent->attachments, &attachment->node, pointer, 0);
     }
+    const uint64_t shape = words_digest(pointer + sizeof(Address), descriptor_size);
+    const bool is_reshaped = shape != attachment->shape;
+    attachment->shape = shape;
     attachment->host_value = value;
     if (attachment->count > 0 && attachment->device_value == device_value) {
         attachment->count++;
+        if (is_reshaped)
+            store_descriptor(writer, parent, pointer, descriptor_size);
         return true;
     }
     attachment->count = 1; /* also for a pointer that has moved */

@@ -1,6 +1,6 @@
 /* Lays out the new data of one directive. Pieces that overlap become one mapping. Those that share
- * a base, and rows of one item that touch, keep their own counts but lie in one block at their
- * host distances, so that one device pointer reaches them all. */
+ * a base, rows of one item that touch, and neighbours in a common block keep their own counts but
+ * lie in one block at their host distances, so that one device pointer reaches them all. */
 #include "core/failure.h"
 #include "memory/hoist.h"
 #include "memory/lifetime.h"
@@ -52,7 +52,10 @@ static size_t count_in_block(const Placement *placements, size_t count, Address 
         const Piece *previous = placements[taken - 1].piece;
         const bool touches = piece->start == *end && piece->is_row && previous->is_row &&
                              piece->item == previous->item;
-        if (piece->start >= *end && !touches)
+        const bool is_next_member = has_flag(piece->item, GANGWAY_DATA_COMMON) &&
+                                    has_flag(previous->item, GANGWAY_DATA_COMMON) &&
+                                    piece->start < *end + WIDEST_ALIGNMENT;
+        if (piece->start >= *end && !touches && !is_next_member)
             break;
         *end = placements[taken].reach > *end ? placements[taken].reach : *end;
     }

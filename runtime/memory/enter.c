@@ -219,6 +219,8 @@ void data_enter(Region *region, GangwayData *items, size_t count) {
             pieces_add(device, &items[i], needs_rows(region, &items[i]));
     }
     resolve_pieces(region);
+    if (!is_structured(region))
+        pieces_add_spanned(&device->table);
     if (count_pieces(region) && region->construct == GANGWAY_COMPUTE)
         refuse_split_bases(device, items, count);
     attach_pointers(region, items, count);

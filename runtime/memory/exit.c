@@ -136,6 +136,8 @@ void data_exit(Region *region, GangwayData *items, size_t count) {
         else if (traits_of(&items[i])->counts)
             find_pieces(region, items, count, &items[i]);
     }
+    if (!is_structured(region))
+        pieces_add_spanned(table);
     for (size_t i = 0; i < table->piece_count; i++)
         if (table->pieces[i].mapping)
             lower_count(region, &table->pieces[i]);

@@ -128,6 +128,13 @@ static uint64_t mix(uint64_t digest, uint64_t word) {
     return digest ^ (digest >> 29);
 }
 
+uint64_t words_digest(Address start, size_t size) {
+    uint64_t digest = 1;
+    for (size_t done = 0; done + sizeof(Address) <= size; done += sizeof(Address))
+        digest = mix(digest, load_pointer(start + done));
+    return digest;
+}
+
 static uint64_t mix_rows(uint64_t digest, Address base, const GangwayRange *range, int64_t rank) {
     const bool goes_on = pointer_rank(range + 1, rank - 1) != 0;
     for (int64_t i = 0; i < range->length; i++) {
@@ -181,6 +188,18 @@ bool piece_locate(const PresentTable *table, Piece *piece) {
     }
     piece->mapping = first;
     return first != NULL;
+}
+
+void pieces_add_spanned(PresentTable *table) {
+    for (size_t i = 0; i < table->piece_count; i++) {
+        Piece rest = table->pieces[i];
+        if (!rest.mapping || !has_flag(rest.item, GANGWAY_DATA_COMMON) ||
+            rest.end <= mapping_end(rest.mapping))
+            continue;
+        rest.mapping = present_overlapping(table, mapping_end(rest.mapping), rest.end);
+        rest.is_row = rest.holds_rows = true;
+        *pieces_append(table) = rest;
+    }
 }
 
 bool is_device_address(Device *device, Address address) {

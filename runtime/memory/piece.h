@@ -68,6 +68,13 @@ bool item_has_rows(const GangwayData *item);
 /* A hash of an indirect item's bounds and of all the row pointers that it passes through. */
 uint64_t item_digest(const GangwayData *item);
 
+/* A hash of the whole words in this stretch of host memory. */
+uint64_t words_digest(Address start, size_t size);
+
+/* For `enter data` and `exit data`: lists the further mappings that a located member of a common
+ * block spans, as pieces that are only counted. */
+void pieces_add_spanned(PresentTable *table);
+
 /* A hash of a piece's place and shape. */
 uint64_t piece_digest(const Piece *piece);
 

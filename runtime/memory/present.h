@@ -22,7 +22,8 @@ typedef struct {
     Node node;      /* keyed by the pointer's own host address */
     uint64_t count; /* 0 if it only keeps a faulting address from the host: see unmapped.c */
     Address host_value, device_value;
-    bool is_deep; /* made by deep copy */
+    bool is_deep;   /* made by deep copy */
+    uint64_t shape; /* a hash of the descriptor that follows the pointer */
 } Attachment;
 
 struct Mapping {

@@ -22,6 +22,7 @@ typedef struct {
     bool has_operation;
     IrOperator operation;
     LIST(const IrType *) types; /* that the accumulated value takes */
+    bool takes_constants;       /* storing true counts as an or, and false as an and */
     bool has_failed;
 } Matcher;
 
@@ -211,7 +212,9 @@ static void match_assignment(Matcher *matcher, const IrExpression *place,
     size_t size = 0;
     ir_visit_expression(value, count_node, &size);
     outdate(matcher, target);
-    if (target == matcher->variable) {
+    if (target == matcher->variable && matcher->takes_constants && value->kind == IR_INTEGER) {
+        matcher->has_failed |= !use_operation(matcher, value->integer != 0 ? IR_OR : IR_AND);
+    } else if (target == matcher->variable) {
         matcher->has_failed |= !match_value(matcher, value);
     } else if (target == NULL || lives_in_memory(matcher->region, target) ||
                !declares(matcher->whole, target) || size > LARGEST_CARRIED_VALUE) {
@@ -336,17 +339,26 @@ static void match_statement(Matcher *matcher, IrStatement *statement) {
     }
 }
 
-bool find_reduction(const Region *region, IrStatement *statement, const IrVariable *variable,
-                    IrOperator *operation) {
-    Matcher matcher = {.region = region, .whole = statement, .variable = variable};
+static bool match(Matcher matcher, IrOperator *operation) {
     /* The second round knows all carriers, so it sees one that is read round an inner loop. */
     for (int round = 0; round < 2; round++) {
-        match_statement(&matcher, statement);
+        match_statement(&matcher, matcher.whole);
         outdate(&matcher, NULL);
     }
     FOR_EACH (type, matcher.types) {
-        matcher.has_failed |= !suits(matcher.operation, variable->type, *type);
+        matcher.has_failed |= !suits(matcher.operation, matcher.variable->type, *type);
     }
     *operation = matcher.operation;
     return matcher.has_operation && !matcher.has_failed;
+}
+
+bool find_reduction(const Region *region, IrStatement *statement, const IrVariable *variable,
+                    IrOperator *operation) {
+    return match((Matcher){.region = region, .whole = statement, .variable = variable}, operation);
+}
+
+bool find_flag(const Region *region, IrStatement *statement, const IrVariable *variable,
+               IrOperator *operation) {
+    return (variable->is_logical || variable->type->kind == IR_TYPE_BOOL) &&
+           match((Matcher){region, statement, variable, .takes_constants = true}, operation);
 }

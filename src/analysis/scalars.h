@@ -27,6 +27,10 @@ bool is_live_after(const Region *region, const IrStatement *loop, const IrVariab
 bool find_reduction(const Region *region, IrStatement *statement, const IrVariable *variable,
                     IrOperator *operation);
 
+/* The same for a truth value that the statement may also set to one constant. */
+bool find_flag(const Region *region, IrStatement *statement, const IrVariable *variable,
+               IrOperator *operation);
+
 /* A block that gives the variable the value that the loop leaves in it, without running the loop;
  * null unless the loop assigns it only as the index of inner loops with simple bounds. The block
  * belongs just after the loop. */

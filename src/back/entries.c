@@ -30,6 +30,7 @@ static const char *item_flags(const IrDataItem *item) {
         {item->always_out, "ALWAYS_OUT"},  {item->captures, "CAPTURES"},
         {item->is_implicit, "IMPLICIT"},   {item->is_unsure, "UNSURE"},
         {item->is_unwritten, "UNWRITTEN"}, {item->is_implicit && !item->is_target, "WHOLE_OBJECT"},
+        {item->is_in_common, "COMMON"},
     };
     const char *text = "0";
     for (size_t index = 0; index < COUNT_OF(flags); index++) {

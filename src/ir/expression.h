@@ -58,6 +58,7 @@ typedef struct IrVariable {
     bool is_counter;   /* of an array statement: a subscript that has it is shown as a colon */
     bool is_constant;  /* the object (an array's elements) may not be written */
     bool is_restrict;  /* a pointer whose target is reached through it alone */
+    bool is_logical;   /* an integer that only ever holds 0 or 1 */
     bool is_volatile;
     bool leads_on;  /* captured: a kernel may load pointers from it, or from its target */
     bool is_shared; /* after lowering: a local in the shared memory of a GPU block */

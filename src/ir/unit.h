@@ -114,6 +114,7 @@ typedef struct {
     IrHostObject *object; /* the variable that it starts with, if any */
     bool is_member;       /* a part of that variable or something reached from it: s.a, p->a[:n] */
     bool is_target;       /* what a pointer points at, and not the pointer itself */
+    bool is_in_common;    /* a member of a common block, which others may divide differently */
     const IrExpression *base;    /* the address of the object, or of its element 0 */
     const IrExpression *pointer; /* the address of the pointer to attach or detach, or null */
     int64_t descriptor_size;     /* bytes after that pointer that describe its target */

@@ -173,6 +173,9 @@ typedef enum {
      * only bytes that the device changed are copied out. */
     GANGWAY_DATA_UNSURE = 64,
     GANGWAY_DATA_UNWRITTEN = 1024, /* no kernel of the construct stores through its name */
+    /* A member of a common block. Neighbours that one directive maps are neighbours on the device,
+     * so a variable of another procedure may span them. */
+    GANGWAY_DATA_COMMON = 2048,
 } GangwayDataFlag;
 
 typedef struct {

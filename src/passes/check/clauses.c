@@ -1,5 +1,6 @@
 /* The arguments of clauses: sizes (2.5.10 to 2.5.12, 2.9.2 to 2.9.4), and the variables of
  * private, firstprivate and reduction (2.5.13 to 2.5.15, 2.9.10, 2.9.11). */
+#include "ir/notation.h"
 #include "ir/walk.h"
 #include "passes/check/check.h"
 
@@ -51,6 +52,9 @@ static void check_loop_sizes(const Scope *scope, const IrLoopClauses *clauses) {
 static const char *operator_name(IrOperator operation) {
     if (operation == IR_MINIMUM || operation == IR_MAXIMUM)
         return operation == IR_MINIMUM ? "min" : "max";
+    if (ir_notation()->is_fortran &&
+        (operation == IR_BIT_AND || operation == IR_BIT_OR || operation == IR_BIT_XOR))
+        return operation == IR_BIT_AND ? "iand" : operation == IR_BIT_OR ? "ior" : "ieor";
     return ir_operator_text(operation);
 }
 

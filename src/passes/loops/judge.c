@@ -95,6 +95,10 @@ static void judge_scalar(const PlanRequest *request, IrVariable *variable, Plan 
                                                         request->loop->position);
         role.kind = role.final != NULL ? ROLE_PRIVATE : ROLE_LAST_VALUE;
     }
+    if (role.kind == ROLE_LAST_VALUE && !use.is_certain &&
+        find_flag(region, body, variable, &role.operation)) {
+        role.kind = ROLE_REDUCTION;
+    }
     if (role.kind == ROLE_LAST_VALUE && (use.is_exposed || !use.is_certain)) {
         const ScalarUse usual = scalar_use_in_long_loops(region, request->scope, body, variable);
         if (usual.is_exposed || !usual.is_certain || !allows_conditions(request)) {

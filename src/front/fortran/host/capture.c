@@ -117,6 +117,7 @@ static void describe_variable(IrVariable *variable, const FCapture *capture) {
         LIST_APPEND(&variable->shape, capture->layout.axes[axis]);
     variable->is_described =
         (variable->shape.count > 0 || is_pointer) && path->shape.kind != F_ASSUMED_SIZE;
+    variable->is_logical = path->type.category == F_LOGICAL && path->shape.rank == 0 && !is_pointer;
     variable->is_constant = !is_pointer && f_is_read_only(path->root);
 }
 

@@ -34,6 +34,10 @@ static bool follows_allocation(const FSymbol *variable, const Clause *clause) {
            (variable->attributes & (F_ALLOCATABLE | F_POINTER)) != 0;
 }
 
+bool f_follows_allocation(const FFront *front, const FSymbol *variable) {
+    return follows_allocation(variable, f_declare_clause(front->shared->program, variable));
+}
+
 static void sort_item(const Clause *clause, const FTerm *designator, void *context) {
     Declaration *declaration = context;
     const FUnit *unit = f_scope_unit(declaration->scope);
@@ -121,7 +125,7 @@ typedef struct {
     FScope *scope;
     const FSyntax *object;
     DeclaredList found;
-    bool has_source;
+    bool frees, has_source;
 } Allocation;
 
 static void find_declared(void *context) {
@@ -131,10 +135,11 @@ static void find_declared(void *context) {
     FSymbol *variable = name->form == F_SYNTAX_NAME
                             ? f_lookup(allocation->scope, name->text, name->position)
                             : NULL;
-    const Clause *clause =
-        variable == NULL ? NULL : f_declare_clause(allocation->front->shared->program, variable);
-    if (follows_allocation(variable, clause))
-        LIST_APPEND(&allocation->found, (Declared){clause, NULL, variable});
+    bool follows = variable != NULL && f_follows_allocation(allocation->front, variable);
+    FOR_EACH (carrier, allocation->front->carriers)
+        follows |= *carrier == variable && allocation->frees;
+    if (follows)
+        LIST_APPEND(&allocation->found, (Declared){.variable = variable});
 }
 
 static void add_allocated(FSite *site, void *context) {
@@ -149,7 +154,8 @@ static void add_allocated(FSite *site, void *context) {
 
 /* A name that cannot be looked up here is in no declare directive that the compiler has seen. */
 void f_follow_allocation(FFront *front, FScope *scope, FStatement *statement) {
-    Allocation allocation = {.front = front, .scope = scope};
+    Allocation allocation = {
+        .front = front, .scope = scope, .frees = statement->kind == F_DEALLOCATE};
     FOR_EACH (operand, statement->operands) {
         allocation.object = *operand;
         if ((*operand)->keyword == NULL)

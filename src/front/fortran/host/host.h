@@ -11,6 +11,8 @@ typedef enum {
     F_BEFORE_MAIN,      /* declare in a module */
     F_BEFORE_STATEMENT, /* a deallocate */
     F_AFTER_STATEMENT,  /* an allocate */
+    F_IF_REALLOCATED,   /* after a statement, if it has replaced the variable's allocation */
+    F_IF_ALLOCATED,     /* the same, if the variable had none */
     F_INSTEAD,          /* of a call of the runtime */
     F_AT_RETURNS,       /* where a procedure's allocatables go */
 } FPlacement;
@@ -18,6 +20,7 @@ typedef enum {
 typedef struct {
     FSite *site;
     FPlacement placement;
+    const FSymbol *variable; /* that the placement speaks of, or null */
 } FPlacedSite;
 
 /* A place for calls of the runtime: before a statement or its test, or at the end of a unit. */
@@ -40,6 +43,7 @@ struct FFront {
     LIST(FPlacedSite) sites; /* an outer one before those in it */
     GHashTable *site_of;     /* from a directive's statement */
     LIST(const FSymbol *) entered_locals;
+    FSymbolList carriers;   /* move_alloc has given them a declared variable's allocation */
     GHashTable *procedures; /* from a unit to its IrProcedure */
     bool reads_bounds;      /* of a callee, so calls are not followed */
     LIST(FCallPoint) call_points;
@@ -59,6 +63,19 @@ FSite *f_place_site(FFront *front, FSite *site, FPlacement placement, FSiteFille
 /* declare.c. The first returns the site that encloses all of the unit's constructs, or null. */
 const FSite *f_lower_declares(FFront *front, FScope *scope);
 void f_follow_allocation(FFront *front, FScope *scope, FStatement *statement);
+bool f_follows_allocation(const FFront *front, const FSymbol *variable);
+
+/* reallocation.c, for assignments and calls. The texts leave a block and an if open for the site.
+ */
+void f_follow_reallocation(FFront *front, FScope *scope, FStatement *statement);
+const char *f_before_reallocation(const FPlacedSite *placed);
+const char *f_after_reallocation(const FPlacedSite *placed);
+
+/* indices.c: `rest` has the statements that follow the compute construct. */
+void f_check_indices(const FStatement *construct, FStatementList rest);
+
+/* spelling.c */
+void f_check_routine_name(FScope *scope, const Directive *directive);
 
 /* attach_calls.c: makes a site of a call statement, if it calls acc_attach or its kin. */
 void f_follow_call(FFront *front, FScope *scope, FStatement *statement);
@@ -66,6 +83,8 @@ void f_follow_call(FFront *front, FScope *scope, FStatement *statement);
 /* locals.c. The second gives the lines that go before each return of the variable's procedure. */
 void f_note_entered_locals(FFront *front, FScope *scope, const FStatement *statement);
 const char *f_abandonment(const FSymbol *variable);
+void f_note_local(FFront *front, FScope *scope, const FSyntax *designator);
+const char *f_abandon_call(const char *intrinsics, const char *condition, const char *arguments);
 
 /* outline.c */
 void f_outline_procedures(FFront *front);

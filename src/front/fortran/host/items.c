@@ -247,16 +247,22 @@ void f_add_item(FSite *site, IrDataItem item, const FTerm *designator) {
     item.position = designator->position;
     item.object = f_host_object(site->lowering.shared, root, false);
     item.is_member = whole->kind != F_TERM_SYMBOL;
+    item.is_in_common = !item.is_member && root->common != NULL && !has_descriptor(root);
+    f_check_spelling(site, root, ir_data_action_name(item.action), item.position);
     if (item.action == IR_DATA_COPY && f_is_read_only(root))
         item.action = IR_DATA_COPYIN;
     Naming naming = {.site = site, .item = item, .section = section};
     locate_item(&naming, whole, root);
     naming.item.name = without_blanks(naming.path.name);
-    if (item.action != IR_DATA_ATTACH && item.action != IR_DATA_DETACH)
+    if (item.action != IR_DATA_ATTACH && item.action != IR_DATA_DETACH) {
+        const IrExpression *guard = site->guard;
+        site->guard = naming.path.exists; /* the bounds may ask about the variable itself */
         add_ranges(&naming);
-    else if ((naming.path.attributes & (F_ALLOCATABLE | F_POINTER)) == 0)
+        site->guard = guard;
+    } else if ((naming.path.attributes & (F_ALLOCATABLE | F_POINTER)) == 0) {
         f_refuse(item.position, "'%s' in '%s' is neither a pointer nor allocatable", item.text,
                  clause_of(&naming));
+    }
     if (item.action == IR_DATA_USE_DEVICE)
         LIST_APPEND(&site->aliases,
                     (FAlias){naming.path, naming.layout, naming.item.base, item.is_member});
@@ -282,6 +288,7 @@ static int64_t static_size(FSymbol *variable, Position position) {
 }
 
 void f_add_static_item(FSite *site, IrDataItem item, FSymbol *variable) {
+    f_check_spelling(site, variable, "declare", site->lowering.construct->position);
     if (variable->linker_name == NULL)
         f_refuse(item.position,
                  "'%s' shares its storage by equivalence, which 'declare' does not support",
@@ -291,5 +298,6 @@ void f_add_static_item(FSite *site, IrDataItem item, FSymbol *variable) {
     item.object = f_host_object(site->lowering.shared, variable, false);
     item.base = static_address(site->lowering.shared, variable, size);
     item.element_size = ir_size(size);
+    item.is_in_common = variable->common != NULL;
     LIST_APPEND(&site->lowering.construct->items, item);
 }

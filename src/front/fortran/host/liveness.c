@@ -90,6 +90,15 @@ static bool find_compute(FStatement *statement, void *context) {
 
 static void walk_statements(Walk *walk, FStatementList statements);
 
+/* Under its other name, a selector may be read at any time. */
+static void note_selector(const Walk *walk, const FSyntax *selector) {
+    while (selector->form == F_SYNTAX_APPLY || selector->form == F_SYNTAX_MEMBER)
+        selector = selector->base;
+    Use *use = selector->form == F_SYNTAX_NAME ? mention(walk, selector->text) : NULL;
+    if (use != NULL)
+        use->is_live = true;
+}
+
 static void note_statement(Walk *walk, const FStatement *statement) {
     const bool is_unread = statement->problem != NULL || statement->kind == F_OTHER ||
                            statement->kind == F_INERT || statement->kind == F_ENTRY ||
@@ -102,6 +111,8 @@ static void note_statement(Walk *walk, const FStatement *statement) {
         const FSyntaxList expressions = f_expressions(statement);
         FOR_EACH (syntax, expressions)
             f_visit_syntax(*syntax, note_syntax, walk);
+        FOR_EACH (association, statement->associations)
+            note_selector(walk, association->selector);
         if (statement->kind == F_ASSIGN && statement->target->form == F_SYNTAX_NAME)
             note_set(walk, statement->target->text);
     }

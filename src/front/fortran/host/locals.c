@@ -19,7 +19,7 @@ static bool ends_with_procedure(FScope *scope, const FSymbol *variable) {
            !is_among(variable->name, " loc sizeof allocated ");
 }
 
-static void note_local(FFront *front, FScope *scope, const FSyntax *designator) {
+void f_note_local(FFront *front, FScope *scope, const FSyntax *designator) {
     while (designator->form == F_SYNTAX_APPLY || designator->form == F_SYNTAX_MEMBER)
         designator = designator->base;
     const FSymbol *variable = designator->form == F_SYNTAX_NAME
@@ -47,22 +47,28 @@ static bool enters_data(const FSyntax *call) {
 
 void f_note_entered_locals(FFront *front, FScope *scope, const FStatement *statement) {
     if (statement->kind == F_CALL && statement->problem == NULL && enters_data(statement->value))
-        note_local(front, scope, statement->value->operands.items[0]);
+        f_note_local(front, scope, statement->value->operands.items[0]);
     if (statement->kind != F_DIRECTIVE || statement->directive->kind != DIRECTIVE_ENTER_DATA)
         return;
     FOR_EACH (clause, statement->directive->clauses)
         FOR_EACH (argument, clause->arguments)
             if (clause->kind == CLAUSE_DATA && argument->phrase.text[0] != '/')
-                note_local(front, scope, f_parse_phrase(statement->text, &argument->phrase));
+                f_note_local(front, scope, f_parse_phrase(statement->text, &argument->phrase));
+}
+
+const char *f_abandon_call(const char *intrinsics, const char *condition, const char *arguments) {
+    return arena_format("block\n%sinterface\n"
+                        "subroutine gangway_abandon(address,bytes) bind(c)\n"
+                        "use,intrinsic::iso_c_binding,only:c_int64_t\n"
+                        "integer(c_int64_t),value::address,bytes\nend subroutine\nend interface\n"
+                        "%scall gangway_abandon(%s)\nend block",
+                        intrinsics, condition, arguments);
 }
 
 const char *f_abandonment(const FSymbol *variable) {
     const char *name = variable->name;
-    return arena_format(
-        "block\nintrinsic loc,sizeof,allocated\ninterface\n"
-        "subroutine gangway_abandon(address,bytes) bind(c)\nuse,intrinsic::iso_c_binding\n"
-        "integer(c_int64_t),value::address,bytes\nend subroutine\nend interface\n"
-        "%scall gangway_abandon(loc(%s),sizeof(%s))\nend block",
-        variable->attributes & F_ALLOCATABLE ? arena_format("if(allocated(%s))", name) : "", name,
-        name);
+    return f_abandon_call(
+        "intrinsic loc,sizeof,allocated\n",
+        variable->attributes & F_ALLOCATABLE ? arena_format("if(allocated(%s))", name) : "",
+        arena_format("loc(%s),sizeof(%s)", name, name));
 }

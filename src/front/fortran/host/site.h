@@ -131,6 +131,10 @@ void f_add_item(FSite *site, IrDataItem item, const FTerm *designator);
 /* The whole of a variable that the linker knows; of an allocatable or pointer, its descriptor. */
 void f_add_static_item(FSite *site, IrDataItem item, FSymbol *variable);
 
+/* spelling.c: warns of an implicitly typed variable that only directives name. */
+void f_check_spelling(const FSite *site, const FSymbol *variable, const char *clause,
+                      Position position);
+
 /* ---- host_data (aliases.c) ---- */
 
 StringList f_alias_declarations(const FSite *site);

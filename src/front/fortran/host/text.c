@@ -1,4 +1,4 @@
-/* Puts each site into the source, and prints the C that goes with it. */
+/* Puts each site into the source. */
 #include "front/fortran/host/editor.h"
 #include "front/fortran/host/host.h"
 #include "ir/walk.h"
@@ -52,7 +52,16 @@ static bool survey_statement(FStatement *statement, void *context) {
     survey->is_unreadable |= statement->localities.count > 0 ||
                              ((statement->kind == F_CONCURRENT || statement->kind == F_FORALL) &&
                               statement->type != NULL);
-    survey->prints |= statement->kind == F_PRINT || statement->kind == F_STOP;
+    survey->prints |= statement->kind == F_PRINT;
+    return true;
+}
+
+/* gfortran has a buffer of its own, which goes out before a region prints. A function may run
+ * inside an output statement, where a flush would wait for ever for the unit's lock. */
+static bool may_flush(const FUnit *unit) {
+    for (; unit != NULL; unit = unit->host)
+        if (unit->kind == F_FUNCTION || (unit->attributes & F_PURE) != 0)
+            return false;
     return true;
 }
 
@@ -63,10 +72,9 @@ static void place_compute(FEditor *editor, const FSite *site, bool routines_prin
     Survey survey = {.prints = routines_print};
     f_visit_statements(statement->body, survey_statement, &survey);
     const bool shares_end = statement->body.count > 0 && statement->body.items[0]->shares_end;
-    const bool is_pure = (f_scope_unit(site->lowering.scope)->attributes & F_PURE) != 0;
-    if (survey.prints && !is_pure) /* gfortran has a buffer of its own */
+    if (survey.prints && may_flush(f_scope_unit(site->lowering.scope)))
         f_insert_before(editor, statement->text,
-                        lines_of("block\nintrinsic flush\ncall flush()\nend block"));
+                        lines_of("block\nintrinsic flush\ncall flush(6)\nend block"));
     f_insert_before(editor, statement->text, whole_call(site));
     if (!survey.is_unreadable && !shares_end) {
         f_insert_before(editor, statement->text, lines_of("if(.false.)then"));
@@ -81,7 +89,7 @@ static void place_compute(FEditor *editor, const FSite *site, bool routines_prin
 
 static bool find_output(IrStatement *statement, void *context) {
     *(bool *)context |= statement->kind == IR_CALL && statement->call.intrinsic != NULL &&
-                        g_str_has_prefix(statement->call.intrinsic->name, "output_");
+                        g_str_equal(statement->call.intrinsic->name, "output_end");
     return true;
 }
 
@@ -184,6 +192,13 @@ static void place_once(FEditor *editor, const FSite *site) {
     f_insert_before(editor, end_of_declarations(site->lowering.scope), lines);
 }
 
+static void place_reallocation(FEditor *editor, const FPlacedSite *placed) {
+    StringList after = lines_of(f_after_reallocation(placed));
+    add_all(&after, whole_call(placed->site));
+    f_add_lines(&after, "end if\nend block");
+    f_surround(editor, placed->site->statement, lines_of(f_before_reallocation(placed)), after);
+}
+
 static void place_site(FEditor *editor, const FPlacedSite *placed, bool routines_print) {
     const FSite *site = placed->site;
     switch (placed->placement) {
@@ -206,6 +221,10 @@ static void place_site(FEditor *editor, const FPlacedSite *placed, bool routines
         break;
     case F_AFTER_STATEMENT:
         f_surround(editor, site->statement, (StringList){0}, whole_call(site));
+        break;
+    case F_IF_REALLOCATED:
+    case F_IF_ALLOCATED:
+        place_reallocation(editor, placed);
         break;
     case F_INSTEAD:
         f_surround(editor, site->statement, whole_call(site), (StringList){0});
@@ -278,26 +297,4 @@ const char *print_fortran_host_text(const FFront *front, size_t *length) {
          index++)
         place_atomic(editor, front->host_atomics.items[index]);
     return f_edited_text(editor, length);
-}
-
-const char *print_fortran_companion(const FFront *front) {
-    const FShared *shared = front->shared;
-    g_autoptr(GString) text = g_string_new("\n");
-    g_autoptr(GString) table = g_string_new("");
-    FOR_EACH (symbol, shared->global_symbols) {
-        const size_t number = (size_t)(symbol - shared->global_symbols.items);
-        g_autofree char *name = g_strescape((*symbol)->linker_name, NULL);
-        g_string_append_printf(text, "extern char gw_static_%zu[] __asm__(\"%s\");\n", number,
-                               name);
-        g_string_append_printf(table, "gw_static_%zu + %" PRId64 ", ", number, (*symbol)->offset);
-    }
-    g_string_append_printf(text, "GW_HIDDEN void *const gangway_globals_%s[] = {%s0};\n",
-                           shared->unit->id, table->str);
-    FOR_EACH (placed, front->sites)
-        if (placed->placement == F_BEFORE_MAIN)
-            g_string_append_printf(
-                text,
-                "__attribute__((constructor(102))) static void gw_declare_%zu(void) { %s(0); }\n",
-                placed->site->number, placed->site->lowering.construct->entry);
-    return arena_string(text->str, text->len);
 }

@@ -113,7 +113,9 @@ static void walk_construct(Walker *walker, FStatement *statement) {
 static void walk_directive(Walker *walker, FStatement *statement) {
     const Directive *directive = statement->directive;
     if (directive->kind == DIRECTIVE_DECLARE || directive->kind == DIRECTIVE_ROUTINE) {
-        if (directive->kind == DIRECTIVE_DECLARE && statement->owner != NULL)
+        if (directive->kind == DIRECTIVE_ROUTINE)
+            f_check_routine_name(walker->scope, directive);
+        else if (statement->owner != NULL)
             report_error(directive->position,
                          "'declare' must be among the declarations of a program unit");
     } else if (directive->form->is_construct) {
@@ -136,6 +138,8 @@ static void walk_statement(Walker *walker, FStatement *statement) {
         return;
     if (statement->kind == F_ALLOCATE || statement->kind == F_DEALLOCATE)
         f_follow_allocation(walker->front, walker->scope, statement);
+    if (statement->kind == F_ASSIGN || statement->kind == F_CALL)
+        f_follow_reallocation(walker->front, walker->scope, statement);
     if (statement->kind == F_CALL) {
         f_follow_call(walker->front, walker->scope, statement);
         f_note_entered_locals(walker->front, walker->scope, statement);
@@ -153,8 +157,13 @@ static void walk_statement(Walker *walker, FStatement *statement) {
 }
 
 static void walk_statements(Walker *walker, FStatementList statements) {
-    FOR_EACH (statement, statements)
+    FOR_EACH (statement, statements) {
         walk_statement(walker, *statement);
+        const size_t next = (size_t)(statement - statements.items) + 1;
+        if ((*statement)->kind == F_DIRECTIVE && directive_is_compute((*statement)->directive))
+            f_check_indices(*statement, (FStatementList){.items = statement + 1,
+                                                         .count = statements.count - next});
+    }
 }
 
 /* ---- Units ---- */

@@ -139,7 +139,8 @@ StringList f_site_declarations(const FSite *site) {
     if (ir_has_exit(construct))
         add_entry_interface(&lines, site, "_exit");
     if (site->asks_device)
-        f_add_lines(&lines, "pure function gangway_on_gpu() bind(c)\nuse,intrinsic::iso_c_binding\n"
+        f_add_lines(&lines, "pure function gangway_on_gpu() bind(c)\n"
+                            "use,intrinsic::iso_c_binding,only:c_int\n"
                             "integer(c_int)::gangway_on_gpu\nend function");
     LIST_APPEND(&lines, "end interface");
     return lines;
@@ -163,7 +164,8 @@ static void open_inquiries(StringList *lines, const FSite *site, const char *kep
     f_add_lines(lines, arena_format("block\nintrinsic %s", names));
     if (is_pure && strcmp(kept, "loc") != 0)
         f_add_lines(lines, "interface\npure function loc(x) bind(c,name='gangway_address')\n"
-                           "use,intrinsic::iso_c_binding\n!GCC$ ATTRIBUTES NO_ARG_CHECK::x\n"
+                           "use,intrinsic::iso_c_binding,only:c_int64_t\n"
+                           "!GCC$ ATTRIBUTES NO_ARG_CHECK::x\n"
                            "type(*),target,intent(in)::x\ninteger(c_int64_t)::loc\n"
                            "end function\nend interface");
 }

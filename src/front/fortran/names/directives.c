@@ -11,6 +11,22 @@ static const char *phrase_name(const Phrase *phrase) {
     return name;
 }
 
+static void add_routine(FScope *scope, const char *name, const FStatement *directive) {
+    if (f_table_find(scope->routines, name) == NULL)
+        f_table_set(&scope->routines, name, directive);
+}
+
+/* The directive of a generic name applies to the procedures that this scope gives it. */
+static void add_specifics(FScope *scope, const FStatement *part, const FStatement *directive) {
+    if ((part->kind == F_PROCEDURE || part->kind == F_GENERIC) && part->problem == NULL)
+        FOR_EACH (entity, part->declaration->entities)
+            add_routine(scope, entity->name, directive);
+    FOR_EACH (inner, part->body)
+        add_specifics(scope, *inner, directive);
+    FOR_EACH (unit, part->units)
+        add_routine(scope, (*unit)->name, directive);
+}
+
 /* A procedure that a use statement renames is also listed by the name that its module gives it. */
 static void read_routine(FScope *scope, const FStatement *statement) {
     const Phrase *phrase = find_argument(find_clause(statement->directive, CLAUSE_ROUTINE_NAME), 0);
@@ -18,8 +34,9 @@ static void read_routine(FScope *scope, const FStatement *statement) {
     const FName *entry = f_find_name(scope, name);
     if (entry != NULL && entry->uses.count > 0)
         name = entry->uses.items[0].entity->other_name;
-    if (f_table_find(scope->routines, name) == NULL)
-        f_table_set(&scope->routines, name, statement);
+    add_routine(scope, name, statement);
+    for (size_t index = 0; entry != NULL && index < entry->generics.count; index++)
+        add_specifics(scope, entry->generics.items[index], statement);
 }
 
 static void read_declare(FScope *scope, const Directive *directive) {
