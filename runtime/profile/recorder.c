@@ -5,6 +5,7 @@
 #include "core/clock.h"
 #include "core/region.h"
 #include "profile/code.h"
+#include "profile/frames.h"
 #include "profile/functions.h"
 #include "profile/notify.h"
 #include "profile/time_report.h"
@@ -32,7 +33,12 @@ typedef struct {
     Device *device;
 } Frame;
 
-static THREAD_LOCAL Frame frames[DEPTH_LIMIT];
+_Static_assert(sizeof(Frame[DEPTH_LIMIT]) <= FRAME_ROOM, "the frames must fit");
+
+static Frame *frames(void) {
+    return thread_frames(FRAMES_OF_RECORDER);
+}
+
 static THREAD_LOCAL size_t depth;
 static THREAD_LOCAL uint64_t expected_traffic;
 
@@ -47,8 +53,8 @@ void gangway_expect_traffic(double bytes) {
 
 static Frame *enclosing(EventKind kind) {
     for (size_t i = smaller_size(depth, DEPTH_LIMIT); i > 0; i--)
-        if (frames[i - 1].kind == kind)
-            return &frames[i - 1];
+        if (frames()[i - 1].kind == kind)
+            return &frames()[i - 1];
     return NULL;
 }
 
@@ -159,7 +165,7 @@ static void begin(const Event *event) {
         event->interval.end == 0)
         frame.timer = timing_start(event);
     if (depth < DEPTH_LIMIT)
-        frames[depth] = frame;
+        frames()[depth] = frame;
     depth++;
 }
 
@@ -192,7 +198,7 @@ static void end_on_host(const Frame *frame, int64_t now) {
 static void end(const Event *event) {
     if (depth == 0 || --depth >= DEPTH_LIMIT)
         return;
-    const Frame *frame = &frames[depth];
+    const Frame *frame = &frames()[depth];
     if (frame->timer)
         timing_stop(event, frame->timer, frame->tally, frame->bytes);
     const int64_t now = clock_now();

@@ -6,6 +6,7 @@
 #include "device/cuda.h"
 #include "profile/callbacks.h"
 #include "profile/event.h"
+#include "profile/frames.h"
 
 enum { DEPTH_LIMIT = 8, OPENACC_VERSION = 202211 };
 
@@ -17,7 +18,12 @@ typedef struct {
     void *tool_info;
 } Frame;
 
-static THREAD_LOCAL Frame frames[DEPTH_LIMIT];
+_Static_assert(sizeof(Frame[DEPTH_LIMIT]) <= FRAME_ROOM, "the frames must fit");
+
+static Frame *frames(void) {
+    return thread_frames(FRAMES_OF_TOOLS);
+}
+
 static THREAD_LOCAL size_t depth;
 static atomic_bool has_ended;
 
@@ -54,8 +60,8 @@ static const struct {
 
 static const Frame *enclosing(uint32_t kinds) {
     for (size_t i = smaller_size(depth, DEPTH_LIMIT); i > 0; i--)
-        if (frames[i - 1].kind & kinds)
-            return &frames[i - 1];
+        if (frames()[i - 1].kind & kinds)
+            return &frames()[i - 1];
     return NULL;
 }
 
@@ -79,9 +85,9 @@ static acc_construct_t construct_of(EventKind kind, const GangwaySource *source,
     if (!region && (kind == EVENT_DOWNLOAD || kind == EVENT_DELETE || kind == EVENT_WAIT))
         return acc_construct_data; /* the one that hoisting puts round a loop */
     if (!region)
-        return kind == EVENT_OPEN                               ? acc_construct_init
-               : depth > 0 && frames[0].kind == EVENT_SHUT_DOWN ? acc_construct_shutdown
-                                                                : acc_construct_declare;
+        return kind == EVENT_OPEN                                 ? acc_construct_init
+               : depth > 0 && frames()[0].kind == EVENT_SHUT_DOWN ? acc_construct_shutdown
+                                                                  : acc_construct_declare;
     return region->flags & GANGWAY_REGION_KERNELS  ? acc_construct_kernels
            : region->flags & GANGWAY_REGION_SERIAL ? acc_construct_serial
                                                    : regions[region->construct].construct;
@@ -207,15 +213,16 @@ static void receive(const Event *event) {
     if (event->kind & EVENT_BEGINNINGS) {
         if (depth++ >= DEPTH_LIMIT)
             return;
-        frames[depth - 1] = (Frame){event->kind, event->region, event->items, event->item_count, 0};
-        report(event, &frames[depth - 1]);
+        frames()[depth - 1] =
+            (Frame){event->kind, event->region, event->items, event->item_count, 0};
+        report(event, &frames()[depth - 1]);
     } else if (!(event->kind & EVENT_ENDS)) {
         report(event, NULL);
         if (event->kind == EVENT_PROGRAM_END)
             has_ended = true;
     } else if (depth > 0) {
         if (depth <= DEPTH_LIMIT)
-            report(event, &frames[depth - 1]);
+            report(event, &frames()[depth - 1]);
         depth--;
     }
 }

@@ -212,4 +212,7 @@ IrVariable *ir_place_variable(const IrExpression *place);
 /* The operator as C writes it, or the name of a function. */
 const char *ir_operator_text(IrOperator operation);
 
+/* As a reduction clause spells it, in the language of the unit in hand. */
+const char *ir_reduction_text(IrOperator operation);
+
 #endif

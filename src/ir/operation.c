@@ -1,5 +1,6 @@
 /* Operators and conversions, with the folding of integer constants and identities. */
 #include "ir/expression.h"
+#include "ir/notation.h"
 
 static const char *const operator_texts[] = {
     [IR_NEGATE] = "-",
@@ -30,6 +31,16 @@ static const char *const operator_texts[] = {
 
 const char *ir_operator_text(IrOperator operation) {
     return operator_texts[operation];
+}
+
+const char *ir_reduction_text(IrOperator operation) {
+    static const char *const fortran_texts[COUNT_OF(operator_texts)] = {
+        [IR_BIT_AND] = "iand", [IR_BIT_OR] = "ior", [IR_BIT_XOR] = "ieor",
+        [IR_AND] = ".and.",    [IR_OR] = ".or.",
+    };
+    return ir_notation()->is_fortran && fortran_texts[operation] != NULL
+               ? fortran_texts[operation]
+               : operator_texts[operation];
 }
 
 static bool is_comparison(IrOperator operation) {

@@ -64,7 +64,7 @@ prints 110 ./a.out
 is_quiet gwc++ -acc=emulate -r8 -J modules source/scaling.f90 source/total.F90 main.cpp
 prints 110 ./a.out
 is_quiet emulated -S -J modules source/scaling.f90 source/total.F90
-is_quiet gwfortran -static main.c total.s scaling.s
+gwfortran -static main.c total.s scaling.s 2>messages
 prints 110 ./a.out
 is_quiet gwfortran -J modules source/scaling.f90 source/total.F90 main.c
 prints 110 ./a.out

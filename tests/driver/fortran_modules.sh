@@ -155,6 +155,33 @@ prints T ./thirds
 sed 's/x = third(1)/call broken(x)/' thirds.f90 >breaks.f90
 refuses promoted.f:17: emulated -c breaks.f90
 
+# ---- A shared library's private variable, which its routine reads ----
+
+cat >hidden.f90 <<'END'
+module hidden
+  private
+  public shifted
+  integer :: shift = 40
+  !$acc declare copyin(shift)
+contains
+  integer function shifted(n)
+    !$acc routine seq
+    shifted = n + shift
+  end function
+end module
+END
+cat >shifts.f90 <<'END'
+use hidden
+!$acc serial copyout(n)
+n = shifted(2)
+!$acc end serial
+print '(i0)', n
+end
+END
+acc_fortran -fPIC -shared hidden.f90 -o libhidden.so
+acc_fortran shifts.f90 ./libhidden.so -o shifts
+prints_everywhere 42 ./shifts
+
 # ---- Files that cannot be read ----
 
 cp promoted.mod whole

@@ -52,7 +52,7 @@ END
 is_quiet emulated -Mpreprocess '-DCLAUSE=copyout(n)' -Iinclude -Mbackslash macros.f90
 prints ' 90  3' ./a.out
 cp macros.f90 macros.f
-is_quiet emulated -cpp -Mfree -DCLAUSE= -I include -Mnobackslash macros.f
+is_quiet emulated -cpp -Mfree '-DCLAUSE=copy(n)' -I include -Mnobackslash macros.f
 prints ' 90  2' ./a.out
 says '!$acc serial async' emulated -E -DCLAUSE=async macros.f90
 

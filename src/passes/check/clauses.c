@@ -1,6 +1,5 @@
 /* The arguments of clauses: sizes (2.5.10 to 2.5.12, 2.9.2 to 2.9.4), and the variables of
  * private, firstprivate and reduction (2.5.13 to 2.5.15, 2.9.10, 2.9.11). */
-#include "ir/notation.h"
 #include "ir/walk.h"
 #include "passes/check/check.h"
 
@@ -49,15 +48,6 @@ static void check_loop_sizes(const Scope *scope, const IrLoopClauses *clauses) {
                                  "gangs of several dimensions");
 }
 
-static const char *operator_name(IrOperator operation) {
-    if (operation == IR_MINIMUM || operation == IR_MAXIMUM)
-        return operation == IR_MINIMUM ? "min" : "max";
-    if (ir_notation()->is_fortran &&
-        (operation == IR_BIT_AND || operation == IR_BIT_OR || operation == IR_BIT_XOR))
-        return operation == IR_BIT_AND ? "iand" : operation == IR_BIT_OR ? "ior" : "ieor";
-    return ir_operator_text(operation);
-}
-
 /* The type, or the type of a member, that the operator does not take; null if there is none. */
 static const IrType *unfit_type(IrOperator operation, const IrType *type) {
     type = ir_type_element(type);
@@ -82,7 +72,7 @@ static bool check_reduction_type(const IrReduction *reduction) {
     bool is_pointer = type->kind == IR_TYPE_POINTER;
     const IrType *unfit =
         unfit_type(reduction->operation, is_pointer && item->length != NULL ? type->element : type);
-    const char *name = operator_name(reduction->operation);
+    const char *name = ir_reduction_text(reduction->operation);
     if (is_pointer && item->length == NULL) {
         report_error(item->position,
                      "the 'reduction' variable '%s' is a pointer; name a section, as in '%s[0:n]'",
@@ -126,7 +116,7 @@ static bool is_same_clause(const Naming *left, const Naming *right) {
 static const char *clause_text(const Naming *naming) {
     if (naming->reduction == NULL)
         return naming->clause;
-    return arena_format("reduction(%s)", operator_name(naming->reduction->operation));
+    return arena_format("reduction(%s)", ir_reduction_text(naming->reduction->operation));
 }
 
 /* Returns whether the item stays. One that only repeats an earlier one is dropped. */

@@ -106,7 +106,7 @@ static void add_reduction(const Resolver *resolver, IrStatement *loop, IrReducti
     if (is_announced) {
         tell(resolver, loop->position,
              arena_format("Generating implicit reduction(%s:%s)",
-                          ir_operator_text(reduction.operation), reduction.item.text));
+                          ir_reduction_text(reduction.operation), reduction.item.text));
     }
 }
 

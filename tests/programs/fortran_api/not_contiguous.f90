@@ -1,6 +1,6 @@
 ! gfortran would pass a temporary copy of this section to most procedures.
 ! devices: emulate
-! fails: acc_copyin: the array is not contiguous
+! fails: acc_copyin: runtime error: the array is not contiguous
 program not_contiguous
   use accel_lib
   implicit none

@@ -25,6 +25,7 @@ static GHashTable *declared_here(const FFront *front) {
 static void put_globals(GString *text, const FFront *front) {
     FShared *shared = front->shared;
     g_autoptr(GHashTable) own = declared_here(front);
+    g_autoptr(GHashTable) exported = g_hash_table_new(NULL, NULL); /* one may be listed twice */
     g_autoptr(GString) table = g_string_new("");
     g_autoptr(GString) imports = g_string_new("");
     FOR_EACH (item, shared->global_symbols) {
@@ -43,7 +44,7 @@ static void put_globals(GString *text, const FFront *front) {
         g_string_append_printf(text, "extern char gw_static_%zu[] __asm__(\"%s\");\n", number,
                                name);
         const char *address = arena_format("gw_static_%zu + %" PRId64, number, symbol->offset);
-        if (is_shared)
+        if (is_shared && g_hash_table_add(exported, f_host_object(shared, symbol, false)))
             g_string_append_printf(text, "__attribute__((visibility(\"default\"))) %s = %s;\n",
                                    export, address);
         g_string_append_printf(table, "%s, ", address);
