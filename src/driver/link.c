@@ -98,6 +98,17 @@ static bool names_nvtx_library(const Options *options) {
     return has_word(libraries, "nvhpcwrapnvtx") || has_word(libraries, "nvToolsExt");
 }
 
+/* Once a static program has threads, libgfortran calls these through weak references, which pull
+ * no member from the C library's archive. */
+static void add_thread_functions(StringList *command) {
+    const StringList names =
+        split_words("cond_broadcast cond_destroy cond_init cond_wait join key_delete "
+                    "mutex_destroy mutex_init mutex_trylock",
+                    " ");
+    FOR_EACH (name, names)
+        ADD(command, arena_format("-Wl,-u,pthread_%s", *name));
+}
+
 static bool run_linker(const Link *link) {
     const Options *options = link->options;
     bool is_static = links_statically(options);
@@ -120,6 +131,7 @@ static bool run_linker(const Link *link) {
         /* libgomp's archive has acc_ functions too, in members that its threads need. */
         ADD(&command, "-Wl,--whole-archive", installed_path("lib/libgangway.a"),
             "-Wl,--no-whole-archive,--allow-multiple-definition", "-fopenmp", "-lm");
+        add_thread_functions(&command);
     } else if (link->uses_runtime) {
         /* Programs call omp_get_wtime without asking for OpenMP. */
         ADD(&command, "-Xlinker", "-rpath", "-Xlinker", installed_path("lib"),

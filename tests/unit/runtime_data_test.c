@@ -250,8 +250,8 @@ static int peeked(GangwayRegion *region, const int *address, bool is_bound) {
 
 static void a_bound_is_the_hosts_until_the_device_writes_it(void **state) {
     (void)state;
-    static GangwayKernel kernel = {&module, {"program.c", "main", 20, 0}, "store_nine", store_nine, 0,
-                                   NULL};
+    static GangwayKernel kernel = {
+        &module, {"program.c", "main", 20, 0}, "store_nine", store_nine, 0, NULL};
     Vector vector = {1, numbers};
     GangwayData items[] = {SECTION(COPYIN, &vector, 0, 1), SECTION(COPYIN, numbers, 0, LENGTH)};
     items[1].pointer = (void **)&vector.values;

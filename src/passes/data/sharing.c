@@ -3,7 +3,6 @@
 #include "passes/data/sharing.h"
 
 #include "analysis/clauses.h"
-#include "analysis/scalars.h"
 #include "analysis/structure.h"
 #include "ir/walk.h"
 
@@ -92,25 +91,8 @@ static void warn_of_lost_updates(const IrConstruct *construct, const IrVariable 
     }
 }
 
-/* A value that the construct never reads can only be meant for the code after it. */
-static void warn_of_lost_value(const IrConstruct *construct, const IrInput *input) {
-    const IrVariable *variable = input->variable;
-    if (input->is_dead_after ||
-        !ir_has_variable(ir_assigned_variables(construct->body), variable)) {
-        return;
-    }
-    const ScalarUse use = scalar_use(construct->body, variable);
-    if (!use.is_read && use.first_write.file != NULL) {
-        report_warning(use.first_write,
-                       "'%s' is in no data clause, so the value stored here is discarded; copy(%s) "
-                       "would keep it",
-                       variable->name, variable->name);
-    }
-}
-
-static IrSharing scalar_sharing(const Region *region, const IrInput *input,
+static IrSharing scalar_sharing(const Region *region, const IrVariable *variable,
                                 VisibleClauses visible) {
-    const IrVariable *variable = input->variable;
     const IrConstruct *construct = region->construct;
     Stores stores = {
         variable, .sole_loop = construct->gangs.count == 0 ? ir_sole_loop(construct->body) : NULL};
@@ -119,9 +101,6 @@ static IrSharing scalar_sharing(const Region *region, const IrInput *input,
     if (construct->kind != IR_KERNELS && !visible.names_variable && !is_reduced &&
         !stores.reduces_all_gangs && (!stores.reduces_each_gang || stores.has_plain_store)) {
         warn_of_lost_updates(construct, variable);
-        if (!lives_in_memory(region, variable)) {
-            warn_of_lost_value(construct, input);
-        }
         return IR_SHARING_FIRSTPRIVATE;
     }
     const bool is_contended = construct->kind == IR_PARALLEL ? stores.has_plain_store && !is_reduced
@@ -143,7 +122,7 @@ static IrSharing sharing_of(const Region *region, const IrInput *input, bool is_
         return visible.is_device_pointer ? IR_SHARING_DEVICE_POINTER : IR_SHARING_FIRSTPRIVATE;
     }
     return variable->type->kind == IR_TYPE_POINTER ? pointer_sharing(construct, variable, visible)
-                                                   : scalar_sharing(region, input, visible);
+                                                   : scalar_sharing(region, variable, visible);
 }
 
 typedef struct {
