@@ -212,9 +212,10 @@ static void match_assignment(Matcher *matcher, const IrExpression *place,
     size_t size = 0;
     ir_visit_expression(value, count_node, &size);
     outdate(matcher, target);
-    if (target == matcher->variable && matcher->takes_constants && value->kind == IR_INTEGER) {
+    const bool is_variable = target != NULL && target == matcher->variable;
+    if (is_variable && matcher->takes_constants && value->kind == IR_INTEGER) {
         matcher->has_failed |= !use_operation(matcher, value->integer != 0 ? IR_OR : IR_AND);
-    } else if (target == matcher->variable) {
+    } else if (is_variable) {
         matcher->has_failed |= !match_value(matcher, value);
     } else if (target == NULL || lives_in_memory(matcher->region, target) ||
                !declares(matcher->whole, target) || size > LARGEST_CARRIED_VALUE) {

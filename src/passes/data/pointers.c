@@ -193,8 +193,10 @@ static void rewrite_statement(Survey *survey, IrStatement *statement) {
     if (place != NULL)
         note_store(survey, place);
     const IrSlotList slots = ir_slots(statement);
-    FOR_EACH (slot, slots)
-        **slot = *slot == target ? with_parts(survey, **slot) : as_value(survey, **slot);
+    FOR_EACH (slot, slots) {
+        const bool is_target = target != NULL && *slot == target;
+        **slot = is_target ? with_parts(survey, **slot) : as_value(survey, **slot);
+    }
     if (place == NULL || !keeps_host_form(survey, place))
         return;
     if (value == NULL)

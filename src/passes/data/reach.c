@@ -103,8 +103,9 @@ static void note_followed(Survey *survey, const IrExpression *pointer) {
 static bool note_expression(const IrExpression *expression, void *context) {
     Survey *survey = context;
     const IrExpressionList operands = expression->operands;
-    const bool has_pointer = operands.count > 0 && operands.items[0] != NULL &&
-                             operands.items[0]->type->kind == IR_TYPE_POINTER;
+    if (operands.count == 0 || operands.items[0] == NULL)
+        return true;
+    const bool has_pointer = operands.items[0]->type->kind == IR_TYPE_POINTER;
     if (expression->kind == IR_FIELD) {
         note_base_part(expression);
         if (is_descriptor(operands.items[0]->type) && expression->type->kind != IR_TYPE_POINTER)

@@ -25,7 +25,7 @@ void f_note_local(FFront *front, FScope *scope, const FSyntax *designator) {
     const FSymbol *variable = designator->form == F_SYNTAX_NAME
                                   ? f_lookup(scope, designator->text, designator->position)
                                   : NULL;
-    if (!ends_with_procedure(scope, variable))
+    if (variable == NULL || !ends_with_procedure(scope, variable))
         return;
     for (size_t index = front->entered_locals.count; index-- > 0;) {
         const FSymbol *known = front->entered_locals.items[index];
