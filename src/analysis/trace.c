@@ -339,7 +339,7 @@ static void run_unseen_call(Tracer *tracer, const IrCall *call, IrExpressionList
             record_wild_access(tracer, argument, access);
         }
     }
-    if (intrinsic == NULL) {
+    if (call->function != NULL) {
         const IrType *bytes = ir_pointer_type(ir_integer_type(1, false));
         const IrExpression *anywhere =
             ir_use(unknown_value(tracer, call->function->name, bytes)->variable);

@@ -13,7 +13,7 @@ static bool ends_with_procedure(FScope *scope, const FSymbol *variable) {
     const FUnit *unit = f_scope_unit(scope);
     return unit->kind >= F_SUBROUTINE && unit->kind <= F_MODULE_PROCEDURE &&
            (unit->attributes & F_PURE) == 0 && (unit->contains == NULL || unit->end->label == 0) &&
-           variable != NULL && variable->kind == F_VARIABLE && variable->scope == unit->scope &&
+           variable->kind == F_VARIABLE && variable->scope == unit->scope &&
            !f_lives_forever(variable) && !variable->type.is_polymorphic &&
            (variable->attributes & (F_DUMMY | F_RESULT | F_POINTER | F_EQUIVALENCED)) == 0 &&
            !is_among(variable->name, " loc sizeof allocated ");
