@@ -19,6 +19,7 @@ void infer_routine_levels(const IrUnit *unit);
 void check_levels(const Scope *scope);
 void check_loop_forms(const Scope *scope);
 void check_clauses(const Scope *scope);
+void check_unset_privates(const Scope *scope);
 void check_lost_values(const Scope *scope);
 void check_for_gpu(const Scope *scope);
 

@@ -9,6 +9,7 @@ static void check_scope(const Scope *scope, bool runs_on_gpu) {
     check_levels(scope);
     check_loop_forms(scope);
     check_clauses(scope);
+    check_unset_privates(scope);
     check_lost_values(scope);
     if (runs_on_gpu)
         check_for_gpu(scope);
