@@ -122,10 +122,12 @@ size_t f_statement_order(const FStatement *statement) {
 
 static void add_accesses(FFront *front, FScope *scope, FStatement *statement, IrOutline *node) {
     IrOutline *holder = node;
+    /* A counted loop evaluates its bounds once, so the call before the loop serves its header. */
+    node->header_accepts_call = statement->kind == F_DO && statement->problem == NULL;
     if (statement->kind == F_DO_WHILE && statement->value != NULL && statement->problem == NULL) {
         holder = new_node(IR_OUTLINE_STATEMENT, statement->position);
         holder->order = f_statement_order(statement);
-        holder->accepts_call = accepts_call(statement);
+        node->header_accepts_call = holder->accepts_call = accepts_call(statement);
         LIST_APPEND(&node->header, holder);
         LIST_APPEND(&front->call_points, (FCallPoint){holder, statement, .is_test = true});
     }
