@@ -33,7 +33,7 @@ static const IrIntrinsic intrinsics[] = {
     FAMILY("sinh", 40), FAMILY("cosh", 40), FAMILY("tanh", 40), FAMILY("asinh", 50),
     FAMILY("acosh", 50), FAMILY("atanh", 50), FAMILY("erf", 50), FAMILY("erfc", 50),
     FAMILY("tgamma", 100), FAMILY("lgamma", 100), FAMILY("j0", 100), FAMILY("j1", 100),
-    FAMILY("y0", 100), FAMILY("y1", 100), FAMILY("jn", 200), FAMILY("yn", 200),
+    FAMILY("y0", 100), FAMILY("y1", 100), SUPPLIED_FAMILY("jn", 200), SUPPLIED_FAMILY("yn", 200),
     STORING_FAMILY("modf"), STORING_FAMILY("frexp"), STORING_FAMILY("remquo"),
     STORING_FAMILY("sincos"),
 

@@ -41,6 +41,25 @@
 #define gw_ffs __ffs
 #define gw_ffsll __ffsll
 
+/* CUDA's give NaN for a negative order, and its jn can for an argument of zero. */
+#define GW_BESSEL(Type, suffix)                                                                    \
+    GW_INLINE Type gw_jn##suffix(int order, Type value) {                                          \
+        if (order < 0) {                                                                           \
+            order = -order;                                                                        \
+            value = -value;                                                                        \
+        }                                                                                          \
+        if (value == 0 && order > 0)                                                               \
+            return order % 2 != 0 ? value : (Type)0;                                               \
+        return jn##suffix(order, value);                                                           \
+    }                                                                                              \
+    GW_INLINE Type gw_yn##suffix(int order, Type value) {                                          \
+        const Type result = yn##suffix(abs(order), value);                                         \
+        return order % 2 < 0 ? -result : result;                                                   \
+    }
+
+GW_BESSEL(float, f)
+GW_BESSEL(double, )
+
 GW_INLINE void *gw_memmove(void *destination, const void *source, gw_u64 size) {
     for (gw_u64 done = 0; done < size; done++) {
         const gw_u64 index = destination < source ? done : size - 1 - done;

@@ -32,6 +32,12 @@ GW_REAL_EXTREMES(float, f)
 GW_REAL_EXTREMES(double, )
 GW_REAL_EXTREMES(long double, l)
 
+#define gw_jn __builtin_jn
+#define gw_jnf __builtin_jnf
+#define gw_jnl __builtin_jnl
+#define gw_yn __builtin_yn
+#define gw_ynf __builtin_ynf
+#define gw_ynl __builtin_ynl
 #define gw_isnan __builtin_isnan
 #define gw_isinf __builtin_isinf
 #define gw_isfinite __builtin_isfinite
