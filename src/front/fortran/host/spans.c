@@ -3,7 +3,7 @@
 #include "front/fortran/host/host.h"
 
 static const char intrinsics[] =
-    "loc,sizeof,size,lbound,merge,is_contiguous,allocated,associated,present";
+    "loc,sizeof,size,lbound,ubound,merge,is_contiguous,allocated,associated,present";
 
 FAttributes f_link_attributes(const FTerm *part) {
     return part->kind == F_TERM_SYMBOL      ? part->symbol->attributes
@@ -80,6 +80,36 @@ static bool add_guards(FScope *scope, IrHostSpan *span, const FTerm *term) {
     return text != NULL;
 }
 
+/* The element at the lower bounds, but at the upper ones on the axes from `first` to before `end`.
+ */
+static const char *corner_text(const char *array, int rank, int first, int end) {
+    const char *text = array;
+    for (int axis = 0; axis < rank; axis++)
+        text = arena_format("%s%c%cbound(%s,%d,8)", text, axis == 0 ? '(' : ',',
+                            first <= axis && axis < end ? 'u' : 'l', array, axis + 1);
+    return arena_format("%s)", text);
+}
+
+/* gfortran's is_contiguous is true of any associate name, and of a pointer to a component of each
+ * element. It may also copy those for a dummy that takes strides. */
+static bool hides_gaps(const FTerm *array) {
+    return (f_link_attributes(array) & F_POINTER) != 0 || shape_kind(array) == F_SELECTED;
+}
+
+/* Whether a whole array that has elements has no gaps. */
+static const char *contiguity_text(const FTerm *array, const char *text) {
+    if (!hides_gaps(array))
+        return arena_format("is_contiguous(%s)", text);
+    const char *first = corner_text(text, array->rank, 0, 0);
+    const char *test =
+        arena_format("loc(%s)-loc(%s)+sizeof(%s)==sizeof(%s)",
+                     corner_text(text, array->rank, 0, array->rank), first, first, text);
+    for (int axis = 0; array->rank > 1 && axis < array->rank; axis++)
+        test = arena_format("%s.and.loc(%s)>=loc(%s)", test,
+                            corner_text(text, array->rank, axis, axis + 1), first);
+    return test;
+}
+
 /* Its size is negative if an array turns out not to be contiguous. */
 static IrHostSpan *new_span(FScope *scope, const FTerm *term) {
     IrHostSpan *span = NEW(IrHostSpan);
@@ -94,11 +124,8 @@ static IrHostSpan *new_span(FScope *scope, const FTerm *term) {
     if (!is_whole_array(term))
         return NULL;
     LIST_APPEND(&span->guards, arena_format("size(%s,kind=8)>0", text));
-    const char *first = text;
-    for (int axis = 0; axis < term->rank; axis++)
-        first = arena_format("%s%clbound(%s,%d,8)", first, axis == 0 ? '(' : ',', text, axis + 1);
-    span->address = arena_format("loc(%s))", first);
-    span->size = arena_format("merge(sizeof(%s),-1_8,is_contiguous(%s))", text, text);
+    span->address = arena_format("loc(%s)", corner_text(text, term->rank, 0, 0));
+    span->size = arena_format("merge(sizeof(%s),-1_8,%s)", text, contiguity_text(term, text));
     return span;
 }
 
@@ -146,11 +173,13 @@ const IrHostSpan *f_passed_span(FScope *scope, const FTerm *actual, bool takes_s
     const char *text = text_of(scope, actual);
     if (span == NULL || text == NULL)
         return NULL;
-    /* A pointer or an associate name may lead to a component of each element. */
-    const bool is_in_place = f_is_simply_contiguous(actual) ||
-                             (takes_strides && (f_link_attributes(array) & F_POINTER) == 0 &&
-                              shape_kind(array) != F_SELECTED);
-    span->size = is_in_place ? "0" : arena_format("merge(0_8,-1_8,is_contiguous(%s))", text);
+    if (f_is_simply_contiguous(actual) || (takes_strides && !hides_gaps(array)))
+        span->size = "0";
+    else if (hides_gaps(array))
+        span->size = arena_format("merge(0_8,-1_8,is_contiguous(%s).and.%s)", text,
+                                  contiguity_text(array, text_of(scope, array)));
+    else
+        span->size = arena_format("merge(0_8,-1_8,is_contiguous(%s))", text);
     return span;
 }
 
