@@ -257,6 +257,16 @@ static bool read_swap(Reader *reader, CursorList arguments) {
     return true;
 }
 
+/* The result refers to one of the numbers, so reading them all covers reading it. */
+static bool read_choice(Reader *reader, CursorList arguments, Use use) {
+    FOR_EACH (argument, arguments) {
+        if (!is_arithmetic(type_of(*argument)))
+            return false;
+        read_expression(reader, *argument, AS_VALUE);
+    }
+    return use != AS_TARGET;
+}
+
 static bool read_library_call(Reader *reader, CXCursor call, CXCursor callee, Use use) {
     const char *name = name_of(callee);
     const CursorList arguments = call_arguments(call);
@@ -268,6 +278,8 @@ static bool read_library_call(Reader *reader, CXCursor call, CXCursor callee, Us
         return read_container_call(reader, call, callee, use);
     if (strcmp(name, "swap") == 0 && is_in_std(callee) && arguments.count == 2)
         return read_swap(reader, arguments);
+    if (is_any(name, " min max clamp ") && is_in_std(callee))
+        return read_choice(reader, arguments, use);
     if (is_any(name, " clock time gettimeofday clock_gettime omp_get_wtime "))
         return read_clock(reader, arguments);
     if (!is_any(name, " printf fprintf puts fputs putchar putc fputc fflush "))
