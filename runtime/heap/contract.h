@@ -35,6 +35,9 @@ typedef struct {
     /* Makes this thread's allocations the C library's, as those of the runtime itself are. */
     void (*divert)(bool diverts);
 
+    /* Keeps the program's signal handlers from running until it is called with false. */
+    void (*postpone_signals)(bool postpones);
+
     /* The request that the live block at an address serves; needs gangway_use_heap_blocks. */
     bool (*block_at)(Address address, Address *start, Address *end);
 } Heap;

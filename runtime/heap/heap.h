@@ -5,6 +5,7 @@
 #include "heap/contract.h"
 
 #include <pthread.h>
+#include <signal.h>
 
 #define EXPORTED __attribute__((visibility("default")))
 #pragma GCC visibility push(hidden)
@@ -55,6 +56,13 @@ bool is_system_code(Address code);
 /* ---- signals.c ---- */
 
 void catch_faults(void);
+
+/* ---- postponing.c ---- */
+
+/* As sigaction, but the handler does not run between the two calls of postpone_signals. */
+int set_postponed_action(int number, const struct sigaction *action, struct sigaction *previous);
+void postpone_signals(bool postpones);
+void forget_postponed_signals(void); /* in the child of a fork */
 
 /* ---- Holds ---- */
 

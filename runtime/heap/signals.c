@@ -84,8 +84,10 @@ static const sigset_t *without_faults(const sigset_t *set, sigset_t *copy) {
 EXPORTED int sigaction(int sig, const struct sigaction *act, struct sigaction *oact) {
     struct sigaction wanted = act ? *act : (struct sigaction){0};
     without_faults(&wanted.sa_mask, &wanted.sa_mask);
-    if (sig != SIGSEGV || !is_catching)
-        return NEXT(sigaction)(sig, act ? &wanted : NULL, oact);
+    if (!is_catching)
+        return NEXT(sigaction)(sig, act, oact);
+    if (sig != SIGSEGV)
+        return set_postponed_action(sig, act ? &wanted : NULL, oact);
     if (oact)
         *oact = program_action;
     if (act)
@@ -93,20 +95,20 @@ EXPORTED int sigaction(int sig, const struct sigaction *act, struct sigaction *o
     return 0;
 }
 
-static sighandler_t set_handler(sighandler_t handler, unsigned flags) {
-    const sighandler_t previous = program_action.sa_handler;
-    program_action = (struct sigaction){.sa_handler = handler, .sa_flags = (int)flags};
-    return previous;
+static sighandler_t set_handler(int number, sighandler_t handler, unsigned flags) {
+    const struct sigaction action = {.sa_handler = handler, .sa_flags = (int)flags};
+    struct sigaction previous;
+    return sigaction(number, &action, &previous) == 0 ? previous.sa_handler : SIG_ERR;
 }
 
 EXPORTED sighandler_t signal(int sig, sighandler_t handler) {
-    return sig == SIGSEGV && is_catching ? set_handler(handler, 0) : NEXT(signal)(sig, handler);
+    return is_catching ? set_handler(sig, handler, SA_RESTART) : NEXT(signal)(sig, handler);
 }
 
 /* What `signal` means under -std=c17. */
 EXPORTED sighandler_t __sysv_signal(int sig, sighandler_t handler) {
-    return sig == SIGSEGV && is_catching ? set_handler(handler, SA_RESETHAND)
-                                         : NEXT(__sysv_signal)(sig, handler);
+    return is_catching ? set_handler(sig, handler, SA_RESETHAND | SA_NODEFER)
+                       : NEXT(__sysv_signal)(sig, handler);
 }
 
 EXPORTED int sigprocmask(int how, const sigset_t *set, sigset_t *oset) {

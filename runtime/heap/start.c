@@ -11,7 +11,7 @@ static void divert(bool diverts) {
     this_thread.shelves = diverts ? NULL : this_thread.own;
 }
 
-Heap heap = {.divert = divert, .block_at = find_request};
+Heap heap = {.divert = divert, .postpone_signals = postpone_signals, .block_at = find_request};
 const HeapHooks *_Atomic hooks;
 atomic_bool is_managed;
 bool records_sizes;
@@ -51,6 +51,7 @@ static void after_fork_in_parent(void) {
 }
 
 static void after_fork_in_child(void) {
+    forget_postponed_signals();
     hooks->after_fork(true);
     pthread_mutex_unlock(&heap_lock);
 }

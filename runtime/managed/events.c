@@ -15,6 +15,7 @@ static THREAD_LOCAL size_t depth;
 /* A thread that has the lock must not wait for the heap's, so its allocations go elsewhere. */
 void managed_lock(void) {
     if (depth == 0) {
+        program_heap->postpone_signals(true);
         pthread_mutex_lock(&lock);
         program_heap->divert(true);
     }
@@ -26,6 +27,7 @@ void managed_unlock(void) {
         return;
     program_heap->divert(false);
     pthread_mutex_unlock(&lock);
+    program_heap->postpone_signals(false);
 }
 
 bool managed_is_locked(void) {
