@@ -270,3 +270,7 @@ void gangway_hoist(int64_t action, int64_t address, int64_t size) {
             pin(range);
     }
 }
+
+int64_t gangway_address_of(const void *array) {
+    return (int64_t)address_of(array);
+}

@@ -287,6 +287,9 @@ typedef enum {
 
 void gangway_hoist(int64_t action, int64_t address, int64_t size);
 
+/* Tells Fortran whether it passes an array where it is, or a copy. */
+int64_t gangway_address_of(const void *array);
+
 /* Static data that is present on every device from its first use. Copies the items. */
 void gangway_declare(const GangwaySource *source, const GangwayData *items, size_t count);
 

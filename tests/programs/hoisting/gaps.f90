@@ -5,6 +5,11 @@ program gaps
   type pair
     real(8) :: x, y
   end type
+  type owner
+    real(8), pointer :: view(:)
+    real(8), allocatable :: values(:)
+  end type
+  type(owner) :: holder
   type(pair), target :: pairs(n)
   real(8), pointer :: xs(:)
   real(8) :: line(n), grid(100, 100), total
@@ -57,6 +62,20 @@ program gaps
     call raise(xs)
   end do
   print '(f10.0)', sum(pairs%x)
+
+  ! These are contiguous, but gfortran passes copies of them, as they have pointed at components.
+  allocate (xs(n), holder%values(n), source=0d0)
+  holder%view => pairs%y
+  do step = 1, 5
+    call raise(xs)
+  end do
+  do step = 1, 5
+    call raise(holder%values)
+  end do
+  do step = 1, 5
+    call raise(holder%values(2:9))
+  end do
+  print '(2f10.0)', sum(xs), sum(holder%values)
 contains
   subroutine raise(values)
     real(8) :: values(:)

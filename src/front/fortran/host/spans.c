@@ -161,6 +161,23 @@ const IrHostSpan *f_whole_span(FScope *scope, const FTerm *designator) {
     return has_size(whole) ? new_span(scope, whole) : NULL;
 }
 
+/* Once any statement points a pointer at a component of each element, gfortran passes copies of all
+ * arrays in that pointer's variable, contiguous or not. A trial call shows whether it does. */
+static bool may_be_copied_needlessly(const FTerm *array) {
+    const FTerm *part = array;
+    while (part->base != NULL && part->kind != F_TERM_COMPONENT)
+        part = part->base;
+    return array->rank > 0 && (part->kind == F_TERM_COMPONENT || hides_gaps(part));
+}
+
+static bool suits_assumed_type(const FTerm *array) {
+    const FDerived *derived = array->type.category == F_DERIVED ? array->type.derived : NULL;
+    for (; derived != NULL; derived = derived->parent)
+        if (f_complete(derived, array->position)->bindings.count > 0 || derived->is_finalizable)
+            return false;
+    return true;
+}
+
 /* Taking the address also tells gfortran that any later call may change the data. */
 const IrHostSpan *f_passed_span(FScope *scope, const FTerm *actual, bool takes_strides) {
     const bool is_section =
@@ -173,13 +190,16 @@ const IrHostSpan *f_passed_span(FScope *scope, const FTerm *actual, bool takes_s
     const char *text = text_of(scope, actual);
     if (span == NULL || text == NULL)
         return NULL;
-    if (f_is_simply_contiguous(actual) || (takes_strides && !hides_gaps(array)))
-        span->size = "0";
-    else if (hides_gaps(array))
-        span->size = arena_format("merge(0_8,-1_8,is_contiguous(%s).and.%s)", text,
-                                  contiguity_text(array, text_of(scope, array)));
-    else
-        span->size = arena_format("merge(0_8,-1_8,is_contiguous(%s))", text);
+    const char *whole = text_of(scope, array);
+    const bool has_gaps = !f_is_simply_contiguous(actual) && hides_gaps(array);
+    const char *test = ".true.";
+    if (has_gaps || (!f_is_simply_contiguous(actual) && !takes_strides))
+        test = arena_format("is_contiguous(%s)", text);
+    if (has_gaps)
+        test = arena_format("%s.and.%s", test, contiguity_text(array, whole));
+    if (may_be_copied_needlessly(array) && suits_assumed_type(array))
+        test = arena_format("%s.and.gangway_address_of(%s)==%s", test, whole, span->address);
+    span->size = arena_format("merge(0_8,-1_8,%s)", test);
     return span;
 }
 
@@ -191,14 +211,24 @@ static const char *argument_text(const char *text) {
     return g_ascii_isdigit(text[0]) ? arena_format("%s_8", text) : text;
 }
 
+static const char *trial_interface(IrHoistCallList calls) {
+    FOR_EACH (call, calls)
+        if (call->span != NULL && strstr(call->span->size, "gangway_address_of") != NULL)
+            return "function gangway_address_of(array) bind(c)\n"
+                   "use,intrinsic::iso_c_binding,only:c_int64_t\n"
+                   "type(*),intent(in)::array(*)\n"
+                   "integer(c_int64_t)::gangway_address_of\nend function\n";
+    return "";
+}
+
 StringList f_hoist_lines(IrHoistCallList calls) {
     StringList lines = {0};
     f_add_lines(&lines, arena_format("block\nintrinsic %s\ninterface\n"
                                      "subroutine gangway_hoist(action,address,bytes) bind(c)\n"
                                      "use,intrinsic::iso_c_binding,only:c_int64_t\n"
                                      "integer(c_int64_t),value::action,address,bytes\n"
-                                     "end subroutine\nend interface",
-                                     intrinsics));
+                                     "end subroutine\n%send interface",
+                                     intrinsics, trial_interface(calls)));
     FOR_EACH (call, calls) {
         const IrHostSpan *span =
             call->span != NULL ? call->span : &(IrHostSpan){.address = "0", .size = "-1_8"};
