@@ -228,6 +228,44 @@ static bool read_clock(Reader *reader, CursorList arguments) {
     return true;
 }
 
+static bool is_in_chrono(CXCursor declaration) {
+    for (CXCursor scope = declaration; clang_isDeclaration(kind_of(scope));
+         scope = clang_getCursorSemanticParent(scope))
+        if (kind_of(scope) == CXCursor_Namespace && strcmp(name_of(scope), "chrono") == 0)
+            return is_in_std(scope) && is_in_system_header(declaration);
+    return false;
+}
+
+/* A duration or a time point, which holds one number. */
+static bool is_time(CXType type) {
+    if (!is_std_class(type, "duration") && !is_std_class(type, "time_point"))
+        return false;
+    return is_std_class(type, "time_point") ||
+           is_arithmetic(clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(type, 0)));
+}
+
+/* Any part of std::chrono that takes times and numbers. An operator may change its first. */
+static bool read_time_call(Reader *reader, CXCursor call, CXCursor callee) {
+    const CursorList arguments = call_arguments(call);
+    const bool is_method =
+        kind_of(callee) == CXCursor_CXXMethod && !clang_CXXMethod_isStatic(callee);
+    const bool stores = is_method && !clang_CXXMethod_isConst(callee);
+    const CXCursor first = is_method ? strip(operands_of(call).items[0]) : clang_getNullCursor();
+    if (is_method && (int)arguments.count == clang_Cursor_getNumArguments(callee)) {
+        if (stores || is_pointer_like(type_of(last_operand(first))))
+            return false;
+        read_object(reader, first, AS_VALUE);
+    }
+    reader->stores += stores;
+    FOR_EACH (argument, arguments) {
+        if (!is_time(type_of(*argument)) && !is_arithmetic(type_of(*argument)))
+            return false;
+        read_expression(reader, *argument,
+                        stores && argument == arguments.items ? AS_TARGET : AS_VALUE);
+    }
+    return true;
+}
+
 static bool read_container_call(Reader *reader, CXCursor call, CXCursor callee, Use use) {
     const CXType container = type_of(clang_getCursorSemanticParent(callee));
     const CursorList arguments = call_arguments(call);
@@ -304,7 +342,8 @@ static void read_bound(Reader *reader, CXType type, CXCursor value) {
 }
 
 static bool is_plain_value(CXType type) {
-    return !is_reference(type) && (type.kind != CXType_Record || clang_isPODType(type));
+    return !is_reference(type) &&
+           (type.kind != CXType_Record || clang_isPODType(type) || is_time(type));
 }
 
 static bool read_own_call(Reader *reader, CXCursor call, CXCursor definition) {
@@ -355,6 +394,8 @@ static bool read_call(Reader *reader, CXCursor call, Use use) {
     const CXCursor definition = clang_getCursorDefinition(callee);
     if (!is_function(callee))
         return false;
+    if (is_in_chrono(callee))
+        return read_time_call(reader, call, callee);
     if (clang_CXXMethod_isDefaulted(callee))
         return read_trivial_call(reader, call, callee);
     if (!is_null(definition) && view_start(reader->front, definition) != NOT_IN_VIEW)
@@ -458,7 +499,8 @@ static bool read_parts(Reader *reader, CXCursor expression, Use use) {
     case CXCursor_CXXReinterpretCastExpr:
     case CXCursor_CXXConstCastExpr:
         read_operands(reader, expression);
-        return use != AS_TARGET && type_of(expression).kind != CXType_Record &&
+        return use != AS_TARGET &&
+               (type_of(expression).kind != CXType_Record || is_time(type_of(expression))) &&
                strchr(text_between(expression, clang_getNullCursor(), last_operand(expression)),
                       '&') == NULL;
     case CXCursor_InitListExpr:

@@ -21,7 +21,8 @@ bool f_has_vector_subscript(const FTerm *designator) {
 
 /* An array with all its elements, and not a component of each element of another. */
 static bool is_whole_array(const FTerm *term) {
-    return term->kind == F_TERM_SYMBOL || (term->kind == F_TERM_COMPONENT && term->base->rank == 0);
+    return term->kind == F_TERM_SYMBOL ||
+           (term->kind == F_TERM_COMPONENT && term->base != NULL && term->base->rank == 0);
 }
 
 static FShapeKind shape_kind(const FTerm *array) {
