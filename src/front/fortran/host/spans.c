@@ -3,7 +3,7 @@
 #include "front/fortran/host/host.h"
 
 static const char intrinsics[] =
-    "loc,sizeof,size,lbound,merge,is_contiguous,allocated,associated,present";
+    "loc,sizeof,size,lbound,ubound,merge,is_contiguous,allocated,associated,present";
 
 FAttributes f_link_attributes(const FTerm *part) {
     return part->kind == F_TERM_SYMBOL      ? part->symbol->attributes
@@ -21,7 +21,8 @@ bool f_has_vector_subscript(const FTerm *designator) {
 
 /* An array with all its elements, and not a component of each element of another. */
 static bool is_whole_array(const FTerm *term) {
-    return term->kind == F_TERM_SYMBOL || (term->kind == F_TERM_COMPONENT && term->base->rank == 0);
+    return term->kind == F_TERM_SYMBOL ||
+           (term->kind == F_TERM_COMPONENT && term->base != NULL && term->base->rank == 0);
 }
 
 static FShapeKind shape_kind(const FTerm *array) {
@@ -80,6 +81,36 @@ static bool add_guards(FScope *scope, IrHostSpan *span, const FTerm *term) {
     return text != NULL;
 }
 
+/* The element at the lower bounds, but at the upper ones on the axes from `first` to before `end`.
+ */
+static const char *corner_text(const char *array, int rank, int first, int end) {
+    const char *text = array;
+    for (int axis = 0; axis < rank; axis++)
+        text = arena_format("%s%c%cbound(%s,%d,8)", text, axis == 0 ? '(' : ',',
+                            first <= axis && axis < end ? 'u' : 'l', array, axis + 1);
+    return arena_format("%s)", text);
+}
+
+/* gfortran's is_contiguous is true of any associate name, and of a pointer to a component of each
+ * element. It may also copy those for a dummy that takes strides. */
+static bool hides_gaps(const FTerm *array) {
+    return (f_link_attributes(array) & F_POINTER) != 0 || shape_kind(array) == F_SELECTED;
+}
+
+/* Whether a whole array that has elements has no gaps. */
+static const char *contiguity_text(const FTerm *array, const char *text) {
+    if (!hides_gaps(array))
+        return arena_format("is_contiguous(%s)", text);
+    const char *first = corner_text(text, array->rank, 0, 0);
+    const char *test =
+        arena_format("loc(%s)-loc(%s)+sizeof(%s)==sizeof(%s)",
+                     corner_text(text, array->rank, 0, array->rank), first, first, text);
+    for (int axis = 0; array->rank > 1 && axis < array->rank; axis++)
+        test = arena_format("%s.and.loc(%s)>=loc(%s)", test,
+                            corner_text(text, array->rank, axis, axis + 1), first);
+    return test;
+}
+
 /* Its size is negative if an array turns out not to be contiguous. */
 static IrHostSpan *new_span(FScope *scope, const FTerm *term) {
     IrHostSpan *span = NEW(IrHostSpan);
@@ -94,11 +125,8 @@ static IrHostSpan *new_span(FScope *scope, const FTerm *term) {
     if (!is_whole_array(term))
         return NULL;
     LIST_APPEND(&span->guards, arena_format("size(%s,kind=8)>0", text));
-    const char *first = text;
-    for (int axis = 0; axis < term->rank; axis++)
-        first = arena_format("%s%clbound(%s,%d,8)", first, axis == 0 ? '(' : ',', text, axis + 1);
-    span->address = arena_format("loc(%s))", first);
-    span->size = arena_format("merge(sizeof(%s),-1_8,is_contiguous(%s))", text, text);
+    span->address = arena_format("loc(%s)", corner_text(text, term->rank, 0, 0));
+    span->size = arena_format("merge(sizeof(%s),-1_8,%s)", text, contiguity_text(term, text));
     return span;
 }
 
@@ -134,6 +162,23 @@ const IrHostSpan *f_whole_span(FScope *scope, const FTerm *designator) {
     return has_size(whole) ? new_span(scope, whole) : NULL;
 }
 
+/* Once any statement points a pointer at a component of each element, gfortran passes copies of all
+ * arrays in that pointer's variable, contiguous or not. A trial call shows whether it does. */
+static bool may_be_copied_needlessly(const FTerm *array) {
+    const FTerm *part = array;
+    while (part->base != NULL && part->kind != F_TERM_COMPONENT)
+        part = part->base;
+    return array->rank > 0 && (part->kind == F_TERM_COMPONENT || hides_gaps(part));
+}
+
+static bool suits_assumed_type(const FTerm *array) {
+    const FDerived *derived = array->type.category == F_DERIVED ? array->type.derived : NULL;
+    for (; derived != NULL; derived = derived->parent)
+        if (f_complete(derived, array->position)->bindings.count > 0 || derived->is_finalizable)
+            return false;
+    return true;
+}
+
 /* Taking the address also tells gfortran that any later call may change the data. */
 const IrHostSpan *f_passed_span(FScope *scope, const FTerm *actual, bool takes_strides) {
     const bool is_section =
@@ -146,11 +191,16 @@ const IrHostSpan *f_passed_span(FScope *scope, const FTerm *actual, bool takes_s
     const char *text = text_of(scope, actual);
     if (span == NULL || text == NULL)
         return NULL;
-    /* A pointer or an associate name may lead to a component of each element. */
-    const bool is_in_place = f_is_simply_contiguous(actual) ||
-                             (takes_strides && (f_link_attributes(array) & F_POINTER) == 0 &&
-                              shape_kind(array) != F_SELECTED);
-    span->size = is_in_place ? "0" : arena_format("merge(0_8,-1_8,is_contiguous(%s))", text);
+    const char *whole = text_of(scope, array);
+    const bool has_gaps = !f_is_simply_contiguous(actual) && hides_gaps(array);
+    const char *test = ".true.";
+    if (has_gaps || (!f_is_simply_contiguous(actual) && !takes_strides))
+        test = arena_format("is_contiguous(%s)", text);
+    if (has_gaps)
+        test = arena_format("%s.and.%s", test, contiguity_text(array, whole));
+    if (may_be_copied_needlessly(array) && suits_assumed_type(array))
+        test = arena_format("%s.and.gangway_address_of(%s)==%s", test, whole, span->address);
+    span->size = arena_format("merge(0_8,-1_8,%s)", test);
     return span;
 }
 
@@ -162,14 +212,24 @@ static const char *argument_text(const char *text) {
     return g_ascii_isdigit(text[0]) ? arena_format("%s_8", text) : text;
 }
 
+static const char *trial_interface(IrHoistCallList calls) {
+    FOR_EACH (call, calls)
+        if (call->span != NULL && strstr(call->span->size, "gangway_address_of") != NULL)
+            return "function gangway_address_of(array) bind(c)\n"
+                   "use,intrinsic::iso_c_binding,only:c_int64_t\n"
+                   "type(*),intent(in)::array(*)\n"
+                   "integer(c_int64_t)::gangway_address_of\nend function\n";
+    return "";
+}
+
 StringList f_hoist_lines(IrHoistCallList calls) {
     StringList lines = {0};
     f_add_lines(&lines, arena_format("block\nintrinsic %s\ninterface\n"
                                      "subroutine gangway_hoist(action,address,bytes) bind(c)\n"
                                      "use,intrinsic::iso_c_binding,only:c_int64_t\n"
                                      "integer(c_int64_t),value::action,address,bytes\n"
-                                     "end subroutine\nend interface",
-                                     intrinsics));
+                                     "end subroutine\n%send interface",
+                                     intrinsics, trial_interface(calls)));
     FOR_EACH (call, calls) {
         const IrHostSpan *span =
             call->span != NULL ? call->span : &(IrHostSpan){.address = "0", .size = "-1_8"};
