@@ -60,6 +60,10 @@ typedef void FSiteFiller(FSite *site, void *context);
 FSite *f_place_site(FFront *front, FSite *site, FPlacement placement, FSiteFiller *fill,
                     void *context);
 
+/* copied_arguments.c, for a call statement. `outer` is the data construct round it, or null. */
+void f_check_copied_arguments(FFront *front, FScope *scope, const FStatement *statement,
+                              const FSite *outer);
+
 /* declare.c. The first returns the site that encloses all of the unit's constructs, or null. */
 const FSite *f_lower_declares(FFront *front, FScope *scope);
 void f_follow_allocation(FFront *front, FScope *scope, FStatement *statement);

@@ -142,6 +142,7 @@ static void walk_statement(Walker *walker, FStatement *statement) {
         f_follow_reallocation(walker->front, walker->scope, statement);
     if (statement->kind == F_CALL) {
         f_follow_call(walker->front, walker->scope, statement);
+        f_check_copied_arguments(walker->front, walker->scope, statement, walker->outer);
         f_note_entered_locals(walker->front, walker->scope, statement);
     }
     const FText *text = statement->offset == 0 ? statement->text : NULL;
