@@ -5,6 +5,7 @@
 #
 # BENCH_MARCH    the CPU that will run them, as for -march (default: native)
 # BENCH_GPU_CC   the GPU that will run them, such as 90 (default: the local card, else 80 and 90)
+# BENCH_PROBLEMS the problems to build, such as "heat product" (default: all)
 # GANGWAY_BUILD  the compiler's build folder (default: build)
 set -euo pipefail
 
@@ -12,7 +13,8 @@ bench=$(cd "$(dirname "$0")" && pwd)
 build=${GANGWAY_BUILD:-$bench/../build}
 march=${BENCH_MARCH:-native}
 gpu_cc=${BENCH_GPU_CC:-}
-problems=(laplace pi stream heat sparse nbody launches)
+problems=(laplace pi stream heat sparse nbody launches product transpose histogram columns)
+[[ -z ${BENCH_PROBLEMS:-} ]] || read -ra problems <<<"$BENCH_PROBLEMS"
 
 missing_gangway() {
     [[ -x $build/bin/gwc ]] || echo "build/bin/gwc is not built; run make"
@@ -88,6 +90,13 @@ build_hoisting() {
     "${command[@]}" -DDATA_REGION -o "$folder/bin/$1-by-hand"
 }
 
+# has_problem VERSION PROBLEM
+has_problem() {
+    local sources=$1
+    [[ $1 != gangway && $1 != gcc ]] || sources=openacc
+    compgen -G "$bench/$sources/$2.*" >/dev/null
+}
+
 build_version() {
     local version=$1 problem reason
     rm -f "$folder/bin/$version"-*
@@ -98,6 +107,7 @@ build_version() {
     fi
     echo "bench: building the $version version" >&2
     for problem in "${problems[@]}"; do
+        has_problem "$version" "$problem" || continue
         "compile_$version" "$problem" -I "$bench/problems" "$objects/$problem.o" \
             "$objects/harness.o" -lgomp -lm -o "$folder/bin/$version-$problem"
     done

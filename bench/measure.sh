@@ -6,7 +6,8 @@ export LC_ALL=C
 
 folder=$(cd "$(dirname "$0")" && pwd)
 export LD_LIBRARY_PATH=$folder/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
-all_kernels=(laplace laplace-large pi stream heat sparse nbody launches)
+all_kernels=(laplace laplace-large pi stream heat sparse nbody launches product transpose histogram
+    columns)
 declare -A target_versions=([gpu]="gangway fortran cuda gcc" [cpu]="gangway fortran openmp")
 declare -A target_device=([gpu]=nvidia [cpu]=multicore)
 declare -A target_size=([gpu]=full [cpu]=small)
@@ -61,7 +62,7 @@ chosen_versions() {
     for version in ${target_versions[$1]}; do
         if [[ ${#versions[@]} -gt 0 ]] && ! is_among "$version" "${versions[@]}"; then
             continue
-        elif [[ -x $folder/bin/$version-pi ]]; then
+        elif compgen -G "$folder/bin/$version-*" >/dev/null; then
             echo "$version"
         else
             echo "bench: skipping the $version version: it was not built" >&2
@@ -69,14 +70,17 @@ chosen_versions() {
     done
 }
 
-# Prints one line for the kernel: its name and each version's time.
+# Prints one line for the kernel: its name and each version's time, or - if it lacks the kernel.
 time_kernel() {
     local target=$1 kernel=$2 version seconds line=$2
     for version in "${@:3}"; do
         local device=(ACC_DEVICE_TYPE="${target_device[$target]}")
         # The OpenMP runtime reads this variable too, and knows no multicore device.
         [[ $version != openmp ]] || device=(-u ACC_DEVICE_TYPE)
-        if ! seconds=$(env "${device[@]}" "$folder/bin/$version-${kernel%-large}" "$kernel" \
+        local program=$folder/bin/$version-${kernel%-large}
+        if [[ ! -x $program ]]; then
+            seconds=-
+        elif ! seconds=$(env "${device[@]}" "$program" "$kernel" \
             "${target_size[$target]}" "$repetitions"); then
             echo "bench: the $version version of $kernel failed" >&2
             seconds=FAILED
@@ -105,13 +109,16 @@ print_table() {
             printf "%-15s", $1
             for (v = 1; v <= count; v++) {
                 if ($(v + 1) == "FAILED") { failed = 1; printf " %11s", "FAILED" }
+                else if ($(v + 1) == "-") printf " %11s", "-"
                 else printf " %11.4f", $(v + 1)
             }
             for (v = 2; v <= count; v++) {
                 if ($2 == "FAILED" || $(v + 1) == "FAILED") { incomplete[v] = 1; printf " %15s", "-" }
+                else if ($2 == "-" || $(v + 1) == "-") printf " %15s", "-"
                 else {
                     ratio = $(top[v] + 1) / $(bottom[v] + 1)
                     logs[v] += log(ratio)
+                    ratios[v]++
                     printf " %15.2f", ratio
                 }
             }
@@ -123,7 +130,7 @@ print_table() {
                 printf "%-15s", "geometric mean"
                 for (v = 1; v <= count; v++) printf " %11s", ""
                 for (v = 2; v <= count; v++)
-                    printf " %15s", incomplete[v] ? "-" : sprintf("%.2f", exp(logs[v] / NR))
+                    printf " %15s", incomplete[v] || !ratios[v] ? "-" : sprintf("%.2f", exp(logs[v] / ratios[v]))
                 print ""
             }
             exit failed

@@ -13,6 +13,13 @@ inline void check(cudaError_t status) {
     }
 }
 
+inline void require(bool condition, const char *complaint) {
+    if (!condition) {
+        fprintf(stderr, "%s\n", complaint);
+        exit(EXIT_FAILURE);
+    }
+}
+
 inline void wait_for_device() {
     check(cudaGetLastError());
     check(cudaDeviceSynchronize());

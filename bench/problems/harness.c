@@ -51,6 +51,15 @@ void *allocate(size_t count, size_t element_size) {
     return memory;
 }
 
+double scattered(uint64_t index) {
+    uint64_t bits = index + 1;
+    for (int round = 0; round < 3; round++) {
+        bits *= 6364136223846793005U;
+        bits ^= bits >> 29U;
+    }
+    return (double)(bits >> 40U) / (1 << 24);
+}
+
 bool expect_near(const char *what, double result, double reference, double tolerance) {
     if (fabs(result - reference) <= tolerance)
         return true;

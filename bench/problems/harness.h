@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -27,6 +28,9 @@ int repetitions_run(const Stopwatch *watch);
 
 // Zeroed memory. Exits with a message when there is none.
 void *allocate(size_t count, size_t element_size);
+
+// A number in [0, 1) with 24 bits that looks random, and depends only on `index`.
+double scattered(uint64_t index);
 
 // Whether a result is within `tolerance` of its reference. Prints both when it is not.
 bool expect_near(const char *what, double result, double reference, double tolerance);

@@ -88,6 +88,51 @@ typedef struct {
 
 void launches_solve(const Launches *launches, Stopwatch *watch);
 
+// c = a b, for square matrices stored by rows.
+typedef struct {
+    int n;
+    int passes;
+    const double *a, *b;
+    double *c;
+} Product;
+
+void product_solve(const Product *product, Stopwatch *watch);
+
+// out[j][i] = in[i][j], where `in` has the given rows and columns.
+typedef struct {
+    int rows, columns;
+    int passes;
+    const double *in;
+    double *out;
+} Transpose;
+
+void transpose_solve(const Transpose *transpose, Stopwatch *watch);
+
+// Each pass clears the counts, then counts the samples, which lie in [0, 1), into equal bins.
+typedef struct {
+    int n;
+    int bins;
+    int passes;
+    const float *samples;
+    int *counts;
+} Histogram;
+
+void histogram_solve(const Histogram *histogram, Stopwatch *watch);
+
+// One implicit step of vertical mixing in each column of an atmosphere: a tridiagonal system whose
+// coefficients follow from the column's own shear and stability. Arrays are [level][column].
+enum { MAX_LEVELS = 64 };
+
+typedef struct {
+    int columns, levels;
+    int passes;
+    const double *shear; // At the interface below each level.
+    const double *temperature;
+    double *mixed;
+} Columns;
+
+void columns_solve(const Columns *air, Stopwatch *watch);
+
 #ifdef __cplusplus
 }
 #endif
