@@ -6,7 +6,7 @@
 constexpr int threads = 64;
 constexpr int levels = 48;
 
-static __global__ void __launch_bounds__(threads, 6)
+static __global__ void __launch_bounds__(threads)
     mix(int columns, const double *__restrict__ shear, const double *__restrict__ temperature,
         double *__restrict__ mixed) {
     __shared__ double values[levels][threads];
