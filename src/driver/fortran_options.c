@@ -102,6 +102,11 @@ const FOptions *fortran_front_options(const Compilation *compilation) {
     const Options *options = compilation->options;
     FOptions *front = NEW(FOptions);
     front->strict = options->passes.strict;
+    front->stdpar = options->stdpar;
+    front->offloads_openmp = options->offloads_openmp;
+    front->ignores_acc = options->ignores_acc;
+    front->shares_memory = options->gpu.is_managed ||
+                           (compilation->targets & (IR_TARGET_GPU | IR_TARGET_EMULATED)) == 0;
     front->is_fixed_form = is_fixed_form(compilation);
     front->line_length = front->is_fixed_form
                              ? number_after(options, "-ffixed-line-length-", FIXED_LINE_LENGTH)

@@ -48,6 +48,9 @@ HANDLER(stop_at_text, raise_mode(options, MODE_PREPROCESS))
 HANDLER(set_output, options->output = value)
 HANDLER(set_language, options->named_language = strcmp(value, "none") == 0 ? NULL : value)
 HANDLER(disable_openacc, options->openacc = false)
+HANDLER(disable_stdpar, options->stdpar = false)
+HANDLER(set_openmp, options->offloads_openmp |= has_word(split_words(value, ","), "gpu"))
+HANDLER(disable_offload, options->offloads_openmp = false)
 HANDLER(hide_remarks,
         options->shows_remarks = options->shows_intensity = options->shows_vectors = false)
 HANDLER(set_dump, options->passes.dump_after = value)
@@ -114,9 +117,12 @@ static const Option table[] = {
      .help = "say what was done with each construct and loop: accel, vect, all, intensity"},
     {"-Mneginfo", EQUALS, .handle = apply_info_settings},
     {"-Mnoinfo", EXACT, .handle = hide_remarks},
-    {"-mp=gpu", PREFIX, .refusal = "OpenMP offload"},
-    {"-mp", EQUALS, .means = "-fopenmp", .help = "compile OpenMP for the host"},
-    {"-nomp", EXACT, .means = "-fno-openmp"},
+    {"-stdpar", EQUALS, .handle = apply_stdpar_settings, .usage = "-stdpar[=LIST]",
+     .help = "run do concurrent in parallel, with -acc and managed memory: gpu, multicore"},
+    {"-nostdpar", EXACT, .handle = disable_stdpar},
+    {"-mp", EQUALS, .handle = set_openmp, .means = "-fopenmp", .usage = "-mp[=gpu]",
+     .help = "compile OpenMP for the host; with gpu, its data directives and target loops too"},
+    {"-nomp", EXACT, .handle = disable_offload, .means = "-fno-openmp"},
     {"-fast", EXACT, .means = "-O3", .help = "the same as -O3"},
     {"-fastsse", EXACT, .means = "-O3"},
     {"-tp", SEPARATE, .handle = set_processor, .usage = "-tp=CPU", .help = "the same as -march"},
@@ -189,9 +195,7 @@ static const Option table[] = {
     {"-Knoieee", EXACT, .means = ""},
     {"-Ktrap=none", EXACT, .means = ""},
     {"-noswitcherror", EXACT, .means = ""},
-    {"-nostdpar", EXACT, .means = ""},
 
-    {"-stdpar", EQUALS, .refusal = "standard parallelism"},
     {"-Ktrap=", PREFIX, .refusal = "trapping floating-point exceptions"},
     {"-Mprof=func", EXACT, .handle = time_functions,
      .means = "-finstrument-functions -finstrument-functions-exclude-file-list="
@@ -389,10 +393,17 @@ static bool has_debug_level(const Options *options) {
     return find_option(options, "-g") != NULL;
 }
 
+static void add_implied_settings(Options *options) {
+    options->ignores_acc = !options->openacc;
+    options->openacc |= options->stdpar || options->offloads_openmp;
+    options->gpu.is_managed |= options->stdpar && !options->gpu.is_separate;
+}
+
 bool parse_options(Options *options, StringList words) {
     size_t errors = error_count();
     options->passes.autopar = true;
     parse_words(options, expand_response_files(words));
+    add_implied_settings(options);
     if (options->shows_vectors)
         parse_words(options, split_words("-fopt-info-vec-optimized", ""));
     if (wants_line_tables(options) && !has_debug_level(options))
@@ -465,7 +476,7 @@ const char *compiler_of(Language language) {
 StringList host_command(const Options *options, Language language) {
     StringList command = {0};
     ADD(&command, compiler_of(language), "-D__GANGWAY__", "-isystem", installed_path("include"));
-    if (options->openacc)
+    if (!options->ignores_acc)
         ADD(&command, "-U_OPENACC", "-D_OPENACC=" OPENACC_VERSION);
     if (options->uses_cuda && cuda_toolkit() != NULL)
         ADD(&command, "-isystem", arena_format("%s/include", cuda_toolkit()));

@@ -49,6 +49,7 @@ typedef struct {
     bool all_architectures, local_architectures;
     bool line_info, debug, fast_math, no_fma, flushes_to_zero, reports_resources;
     bool is_managed, is_pinned;
+    bool is_separate;       /* so -stdpar does not imply managed memory */
     uint32_t max_registers; /* 0: no limit */
 } GpuOptions;
 
@@ -61,7 +62,10 @@ typedef struct {
     Preprocessing preprocessing;
     const char *module_directory; /* where Fortran's modules are written; null: here */
 
-    bool openacc;
+    bool openacc; /* also for the sake of the next two */
+    bool stdpar;  /* do concurrent is a compute construct */
+    bool offloads_openmp;
+    bool ignores_acc; /* its directives are comments */
     IrTargets named_targets;
     bool adds_default_targets;
     PassOptions passes;

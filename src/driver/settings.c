@@ -5,10 +5,11 @@
 #include <string.h>
 
 typedef enum {
-    SETS,    /* `detail` is the offset of a flag in Options */
-    CLEARS,  /* likewise */
-    TARGETS, /* `detail` is an IrTarget */
-    HOLDS,   /* asks for what is always so, or cannot matter */
+    SETS,      /* `detail` is the offset of a flag in Options */
+    CLEARS,    /* likewise */
+    TARGETS,   /* `detail` is an IrTarget */
+    SEPARATES, /* the device's memory from the host's */
+    HOLDS,     /* asks for what is always so, or cannot matter */
     REFUSED,
 } Effect;
 
@@ -65,8 +66,8 @@ static const Setting gpu_settings[] = {
     {"pinned", SETS, FLAG(gpu.is_pinned)},
     {"mem:pinnedalloc", SETS, FLAG(gpu.is_pinned)},
     {"nopinned", CLEARS, FLAG(gpu.is_pinned)},
-    {"nomanaged", CLEARS, FLAG(gpu.is_managed)},
-    {"mem:separate", CLEARS, FLAG(gpu.is_managed)},
+    {"nomanaged", SEPARATES, 0},
+    {"mem:separate", SEPARATES, 0},
     {"tripcount:host", HOLDS, 0},
     {"managed", SETS, FLAG(gpu.is_managed)},
     {"unified", SETS, FLAG(gpu.is_managed)},
@@ -78,6 +79,12 @@ static const Setting gpu_settings[] = {
     {"redundant", REFUSED, 0},
     {"tripcount:device", REFUSED, 0},
     {"time", REFUSED, 0},
+    {NULL, HOLDS, 0},
+};
+
+static const Setting stdpar_settings[] = {
+    {"gpu", TARGETS, IR_TARGET_GPU},
+    {"multicore", TARGETS, IR_TARGET_MULTICORE},
     {NULL, HOLDS, 0},
 };
 
@@ -104,7 +111,7 @@ static const Setting info_settings[] = {
     {"lre", HOLDS, 0},
     {"mp", HOLDS, 0},
     {"opt", HOLDS, 0},
-    {"stdpar", HOLDS, 0},
+    {"stdpar", SETS, FLAG(shows_remarks)},
     {"time", HOLDS, 0},
     {"vect", SETS, FLAG(shows_vectors)},
     {NULL, HOLDS, 0},
@@ -123,6 +130,8 @@ static bool apply_known(Options *options, const Setting *table, const char *opti
         options->named_targets |= (IrTargets)setting->detail;
     else if (setting->effect == REFUSED)
         report_error(NO_POSITION, "'%s=%s' is not supported", option, word);
+    options->gpu.is_separate |= setting->effect == SEPARATES;
+    options->gpu.is_managed &= setting->effect != SEPARATES;
     return true;
 }
 
@@ -175,6 +184,11 @@ static void apply_each(Options *options, const Setting *table, const char *optio
 void apply_acc_settings(Options *options, const char *value) {
     options->openacc = true;
     apply_each(options, acc_settings, "-acc", value);
+}
+
+void apply_stdpar_settings(Options *options, const char *value) {
+    options->openacc = options->stdpar = true;
+    apply_each(options, stdpar_settings, "-stdpar", value);
 }
 
 void apply_gpu_settings(Options *options, const char *value) {

@@ -8,7 +8,7 @@ is_quiet gwc -ta=multicore -fast -Mnofma -mp -Minform=inform sum.c -o old
 prints 499500 ./old
 says '==== after inline' gwc -acc=host --gangway-dump=inline -c sum.c
 
-for option in -acc=check -stdpar -mp=gpu -Ktrap=fp; do
+for option in -acc=check -Ktrap=fp; do
     refuses "'$option'" gwc -acc "$option" -c sum.c
     has 'not supported' said
 done

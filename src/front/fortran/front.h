@@ -7,7 +7,11 @@
 
 /* What gfortran's options say about the language. */
 typedef struct {
-    bool strict; /* warn of each departure from the specification */
+    bool strict;          /* warn of each departure from the specification */
+    bool stdpar;          /* do concurrent in host code is a compute construct */
+    bool offloads_openmp; /* OpenMP's target directives are translated */
+    bool ignores_acc;     /* lines that start with !$acc are comments */
+    bool shares_memory;   /* host code sees what devices have written, with no directive */
     bool is_fixed_form;
     uint32_t line_length; /* the columns that count: 72, 132 or an option's; 0: all */
     bool has_openmp;      /* lines that start with !$ are code */
