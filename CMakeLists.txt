@@ -35,7 +35,7 @@ include(cmake/libclang.cmake)
 # ---- The runtime ----
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.c)
-list(FILTER runtime_sources EXCLUDE REGEX "/runtime/(heap|start)/[^/]*$")
+list(FILTER runtime_sources EXCLUDE REGEX "/runtime/(heap|mpi|start)/[^/]*$")
 if(runtime_sources)
     add_library(gangway_runtime OBJECT ${runtime_sources})
     set_target_properties(gangway_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -57,9 +57,27 @@ if(runtime_sources)
     set_target_properties(gangway_static PROPERTIES OUTPUT_NAME gangway
                           ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+    # What stands between a program and MPI. The next library holds the same code.
+    file(GLOB mpi_sources CONFIGURE_DEPENDS runtime/mpi/*.c)
+    add_library(gangway_mpi_wrappers OBJECT ${mpi_sources} runtime/heap/interpose.c)
+    set_target_properties(gangway_mpi_wrappers PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(gangway_mpi_wrappers PRIVATE runtime runtime/include)
+    target_compile_options(gangway_mpi_wrappers PRIVATE -fvisibility=hidden)
+    add_library(gangway_mpi SHARED $<TARGET_OBJECTS:gangway_mpi_wrappers>)
+    target_link_libraries(gangway_mpi PRIVATE gangway Threads::Threads ${CMAKE_DL_LIBS})
+    target_link_options(gangway_mpi PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)
+    set_target_properties(gangway_mpi PROPERTIES SOVERSION 1 INSTALL_RPATH $ORIGIN
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+    add_library(gangway_mpi_stub SHARED runtime/start/mpi.c)
+    target_link_options(gangway_mpi_stub PRIVATE LINKER:-soname,libgangway_mpi.so.1)
+    set_target_properties(gangway_mpi_stub PROPERTIES NO_SONAME ON PREFIX ""
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+    install(TARGETS gangway_mpi gangway_mpi_stub DESTINATION lib)
+
     # What -gpu=managed, pinned and deepcopy add: a library that replaces malloc, and an object.
     file(GLOB heap_sources CONFIGURE_DEPENDS runtime/heap/*.c)
-    add_library(gangway_heap SHARED ${heap_sources})
+    list(FILTER heap_sources EXCLUDE REGEX "/interpose\\.c$")
+    add_library(gangway_heap SHARED ${heap_sources} $<TARGET_OBJECTS:gangway_mpi_wrappers>)
     target_include_directories(gangway_heap PRIVATE runtime runtime/include)
     target_compile_options(gangway_heap PRIVATE -fvisibility=hidden -fno-builtin-malloc
                            -U_FORTIFY_SOURCE)

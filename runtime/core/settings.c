@@ -2,6 +2,7 @@
 #include "core/settings.h"
 
 #include "core/failure.h"
+#include "mpi/contract.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -18,7 +19,8 @@
 static Settings values = {.device_type = acc_device_default,
                           .emulated_devices = 1,
                           .emulated_memory = UINT64_C(16) << 30,
-                          .emulated_seed = 1};
+                          .emulated_seed = 1,
+                          .mpi_awareness = AWARENESS_ASK};
 
 typedef struct {
     const char *name;
@@ -37,6 +39,7 @@ static const Variable variables[] = {
     {"CUDA_HEAPSIZE", &values.heap_size, 1, LARGEST_SIZE, true, true},
     {"CUDA_STACKSIZE", &values.stack_size, 1, LARGEST_SIZE, true, true},
     {"POOL_SIZE", &values.pool_size, 1, LARGEST_SIZE, true, true},
+    {"GANGWAY_CUDA_AWARE_MPI", &values.mpi_awareness, AWARENESS_OFF, AWARENESS_ON, false, false},
     {"GANGWAY_EMULATE_DEVICES", &values.emulated_devices, 1, DEVICE_LIMIT, false, false},
     {"GANGWAY_EMULATE_MEMORY", &values.emulated_memory, 1, LARGEST_SIZE, false, true},
     {"GANGWAY_EMULATE_SEED", &values.emulated_seed, 0, UINT64_MAX, false, false},

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t is_synchronous;
     uint64_t heap_size, stack_size, pool_size; /* 0: the runtime chooses */
     uint64_t emulated_devices, emulated_memory, emulated_seed;
+    uint64_t mpi_awareness; /* an Awareness */
 } Settings;
 
 /* Reads the environment on the first call, and fails on a bad value. */

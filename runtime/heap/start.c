@@ -4,7 +4,6 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static void divert(bool diverts) {
     this_thread.is_diverted = diverts;
@@ -19,24 +18,6 @@ bool records_sizes;
 void heap_failed(const char *message) {
     (void)fprintf(stderr, "gangway: runtime error: %s\n", message);
     abort();
-}
-
-Function *next_function(Function *_Atomic *known, const char *name) {
-    Function *function = *known;
-    if (function)
-        return function;
-    /* Before 2.36, the C library would give its oldest condition variables. */
-    const bool is_versioned = strncmp(name, "pthread_cond_", strlen("pthread_cond_")) == 0;
-    const void *symbol = is_versioned ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2") : NULL;
-    if (!symbol)
-        symbol = dlsym(RTLD_NEXT, name);
-    if (!symbol) {
-        (void)fprintf(stderr, "gangway: no shared library of the program defines %s\n", name);
-        heap_failed("a call cannot be passed on");
-    }
-    memcpy((void *)&function, (const void *)&symbol, sizeof function);
-    *known = function;
-    return function;
 }
 
 /* A thread that has the heap's lock may meet a guard, so that lock comes first. */

@@ -12,6 +12,7 @@ typedef struct {
     LinkFileList files;
     bool uses_runtime;
     StringList heap; /* what replaces malloc, if anything */
+    bool wraps_mpi;
     StringList additions;
     StringList language_libraries;
     const char *messages; /* each link would repeat them, so only the last one's are shown */
@@ -87,6 +88,17 @@ static StringList heap_words(const Options *options, LinkFileList files) {
     return words;
 }
 
+/* A library that replaces malloc has the wrappers too. */
+static bool needs_mpi_wrappers(const Link *link) {
+    if (!link->uses_runtime || link->heap.count > 0 || links_statically(link->options))
+        return false;
+    FOR_EACH (file, link->files) {
+        if (is_shared_library(file->path) && exports_symbol(file->path, "PMPI_Send"))
+            return true;
+    }
+    return false;
+}
+
 static bool replaces_malloc(const Options *options) {
     const char *sanitizers = find_option(options, "-fsanitize=");
     return sanitizers != NULL &&
@@ -114,6 +126,10 @@ static bool run_linker(const Link *link) {
     bool is_static = links_statically(options);
     StringList command = host_command(options, options->language);
     add_list(&command, link->heap);
+    if (link->wraps_mpi) {
+        ADD(&command, "-Wl,--push-state,--no-as-needed", installed_path("lib/gangway_mpi_stub.so"),
+            "-Wl,--pop-state");
+    }
     /* First, so that the runtime's acc_ functions are found before libgomp's. */
     if (link->uses_runtime && !is_static) {
         ADD(&command, "-Wl,--push-state,--no-as-needed", installed_path("lib/libgangway.so"),
@@ -224,6 +240,7 @@ bool link_output(const Options *options) {
         link.uses_runtime = link.uses_runtime || may_call_runtime(file->path);
     if (link.uses_runtime)
         link.heap = heap_words(options, link.files);
+    link.wraps_mpi = needs_mpi_wrappers(&link);
     if (link.heap.count > 0 && (links_statically(options) || replaces_malloc(options))) {
         report_error(NO_POSITION, "-gpu=managed, pinned and deepcopy replace malloc, which is not "
                                   "possible with -static, or with a sanitizer that has its own");
