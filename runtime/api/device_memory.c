@@ -1,5 +1,6 @@
 /* The routines that deal in device addresses: allocation, mapping by hand, lookup and copying. */
 #include "core/failure.h"
+#include "core/settings.h"
 #include "managed/managed.h"
 #include "memory/hooks.h"
 #include "memory/lifetime.h"
@@ -30,13 +31,16 @@ void *acc_malloc(size_t bytes) {
     const GangwaySource *routine = ROUTINE;
     Device *device = lock_current(routine);
     if (!device)
-        return malloc(bytes);
+        return settings()->zeroes_memory ? calloc(1, bytes) : malloc(bytes);
     Block *block = pool_try_allocate(&device->memory, bytes, NULL);
     if (block) {
         block->users = 1;
         block->is_programs = true;
         Queue *queue = &device->queues.synchronous;
-        if (device->operations->poison) {
+        if (settings()->zeroes_memory) {
+            device->operations->zero(device, queue_submit(queue), block->address, bytes);
+            queue_finish(queue);
+        } else if (device->operations->poison) {
             device->operations->poison(device, queue_submit(queue), block->address, bytes);
             queue_finish(queue);
         }

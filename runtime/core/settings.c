@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <gangway/start.h>
 #include <inttypes.h>
 #include <omp.h>
 #include <pthread.h>
@@ -130,6 +131,12 @@ static void read_environment(void) {
         for (size_t j = 0; variables[i].has_prefix && j < COUNT_OF(prefixes); j++)
             read_variable(prefixes[j], &variables[i]);
     }
+}
+
+/* The environment is read later, and overrides these. */
+void gangway_preset(unsigned presets) {
+    values.reports_time |= (presets & GANGWAY_PRESET_TIME) != 0;
+    values.zeroes_memory |= (presets & GANGWAY_PRESET_ZEROES) != 0;
 }
 
 const Settings *settings(void) {

@@ -2,6 +2,7 @@
  * a base, rows of one item that touch, and neighbours in a common block keep their own counts but
  * lie in one block at their host distances, so that one device pointer reaches them all. */
 #include "core/failure.h"
+#include "core/settings.h"
 #include "memory/hoist.h"
 #include "memory/lifetime.h"
 #include "memory/unsure.h"
@@ -101,10 +102,17 @@ static size_t add_mapping(Region *region, const Placement *placements, size_t co
     return taken;
 }
 
+/* Under -gpu=zeroinit, whatever a clause or routine does not fill. */
+static bool starts_as_zeros(const Piece *piece) {
+    return has_flag(piece->item, GANGWAY_DATA_ZEROES) ||
+           (settings()->zeroes_memory && !traits_of(piece->item)->copies_in &&
+            !has_flag(piece->item, GANGWAY_DATA_IMPLICIT));
+}
+
 /* Puts the placements of one block into kept memory, if they all may stay on the device. */
 static bool borrow_block(Region *region, const Placement *placements, size_t count, Address end) {
     for (size_t i = 0; i < count; i++)
-        if (!hoist_may_keep(region, placements[i].piece))
+        if (!hoist_may_keep(region, placements[i].piece) || starts_as_zeros(placements[i].piece))
             return false;
     Kept *kept = hoist_borrow(region, (Run){placements[0].piece->start, end});
     if (!kept)
@@ -158,8 +166,7 @@ static void fill(Region *region, const Placement *placements, size_t count) {
     Device *device = region->device;
     for (size_t i = 0; i < count; i++) {
         const Piece *piece = placements[i].piece;
-        if (has_flag(piece->item, GANGWAY_DATA_ZEROES) && !piece->holds_rows &&
-            !piece->holds_pointers)
+        if (starts_as_zeros(piece) && !piece->holds_rows && !piece->holds_pointers)
             device->operations->zero(device, queue_submit(region->queue),
                                      mapping_to_device(piece->mapping, piece->start),
                                      piece->end - piece->start);

@@ -143,6 +143,13 @@ bool is_shared_library(const char *path) {
     return is_shared;
 }
 
+bool defines_symbol(const char *object, const char *symbol) {
+    Binary binary = open_binary(object);
+    bool found = has_symbol(binary.elf, SHT_SYMTAB, is_definition, symbol);
+    close_binary(binary);
+    return found;
+}
+
 bool exports_symbol(const char *library, const char *symbol) {
     Binary binary = open_binary(library);
     bool found = has_symbol(binary.elf, SHT_DYNSYM, is_definition, symbol);

@@ -13,6 +13,7 @@ bool may_call_runtime(const char *path);
 bool needs_symbol(const char *path, StringList prefixes);
 
 bool is_shared_library(const char *path);
+bool defines_symbol(const char *object, const char *symbol);
 bool exports_symbol(const char *library, const char *symbol);
 
 /* No bytes if there is no such section. */

@@ -176,6 +176,7 @@ static bool translate(const void *context) {
     CFrontOptions front_options = {
         .is_cplusplus = compilation->input->language == LANGUAGE_CPLUSPLUS,
         .strict = options->passes.strict,
+        .exports_all = options->passes.exports_all,
         .compiler = user_command(compilation, ROLE_LANGUAGE | ROLE_CODE),
         .scratch_directory = scratch_directory(),
     };
@@ -222,7 +223,8 @@ static bool compile_source(const Compilation *compilation) {
         if (!preprocess(&source))
             return false;
     }
-    if (!options->is_dry_run && !c_has_directives(source.text.bytes, source.text.size))
+    if (!options->is_dry_run && !options->passes.exports_all &&
+        !c_has_directives(source.text.bytes, source.text.size))
         return compile_original(&source, false);
     const char *what = arena_format("the compiler, working on %s,", path);
     return finish_job(start_function(translate, &source, what));

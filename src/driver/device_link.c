@@ -60,10 +60,21 @@ static bool check_kinds(const Import *import, const Linkable *definer) {
     return false;
 }
 
-static bool resolve_unit(Resolution *resolution, ProviderList providers, const Linkable *unit) {
+/* Which imports have been resolved, and the symbols that they ask for. */
+typedef struct {
+    GHashTable *imports, *symbols;
+} Progress;
+
+static bool resolve_unit(Resolution *resolution, ProviderList providers, const Linkable *unit,
+                         Progress progress) {
     bool is_own = has_unit(resolution->own, unit);
     bool succeeded = true;
     FOR_EACH (import, unit->imports) {
+        const bool is_needed =
+            *import->caller == '\0' || g_hash_table_contains(progress.symbols, import->caller);
+        if (!is_needed || !g_hash_table_add(progress.imports, (void *)import))
+            continue;
+        g_hash_table_add(progress.symbols, (void *)import->symbol);
         const Provider *provider = find_provider(providers, import->symbol, is_own);
         if (provider == NULL) {
             LIST_APPEND(&resolution->missing, *import);
@@ -76,6 +87,21 @@ static bool resolve_unit(Resolution *resolution, ProviderList providers, const L
         if (is_own && provider->library != NULL &&
             !has_word(resolution->libraries, provider->library->argument))
             LIST_APPEND(&resolution->libraries, provider->library->argument);
+    }
+    return succeeded;
+}
+
+static bool resolve_all(Resolution *resolution, ProviderList providers) {
+    g_autoptr(GHashTable) imports = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) symbols = g_hash_table_new(g_str_hash, g_str_equal);
+    bool succeeded = true;
+    for (guint before = G_MAXUINT; before != g_hash_table_size(imports);) {
+        before = g_hash_table_size(imports);
+        for (size_t index = 0; index < resolution->joined.count; index++) {
+            if (!resolve_unit(resolution, providers, resolution->joined.items[index],
+                              (Progress){imports, symbols}))
+                succeeded = false;
+        }
     }
     return succeeded;
 }
@@ -96,19 +122,16 @@ bool resolve_routines(Resolution *resolution, const char *output, LinkFileList f
         if (is_shared_library(file->path) && !add_providers(&providers, file->path, file))
             return false;
     }
-    bool succeeded = true;
-    for (size_t index = 0; index < resolution->joined.count; index++) {
-        if (!resolve_unit(resolution, providers, resolution->joined.items[index]))
-            succeeded = false;
-    }
-    return succeeded;
+    return resolve_all(resolution, providers);
 }
 
 void report_missing_routines(const Resolution *resolution) {
     FOR_EACH (import, resolution->missing)
         report_error(import->call, "undefined reference to the device routine '%s'", import->name);
-    report_note(NO_POSITION, "a function that device code calls in another file needs '#pragma acc "
-                             "routine' there, and that file must be compiled with -acc and linked");
+    report_note(
+        NO_POSITION,
+        "a function that device code calls in another file needs '#pragma acc "
+        "routine' there, or -acc=routineseq, and that file must be compiled with -acc and linked");
     FOR_EACH (import, resolution->missing) {
         if (import->needs == CODE_CPU) {
             report_note(NO_POSITION, "that holds for -acc=multicore and -acc=host too, where "

@@ -85,7 +85,7 @@ static const char *intrinsic_directory(void) {
 static void set_directories(FOptions *front, const Compilation *compilation) {
     const Options *options = compilation->options;
     StringList intrinsic = {0};
-    ADD(&intrinsic, installed_path("include"));
+    ADD(&intrinsic, header_folder());
     add_list(&intrinsic, option_values(options, "-fintrinsic-modules-path"));
     ADD(&intrinsic, intrinsic_directory());
 
@@ -107,6 +107,7 @@ const FOptions *fortran_front_options(const Compilation *compilation) {
     front->ignores_acc = options->ignores_acc;
     front->shares_memory = options->gpu.is_managed ||
                            (compilation->targets & (IR_TARGET_GPU | IR_TARGET_EMULATED)) == 0;
+    front->exports_all = options->passes.exports_all;
     front->is_fixed_form = is_fixed_form(compilation);
     front->line_length = front->is_fixed_form
                              ? number_after(options, "-ffixed-line-length-", FIXED_LINE_LENGTH)
@@ -138,7 +139,7 @@ StringList fortran_command(const Compilation *compilation, Roles roles, const ch
     const Options *options = compilation->options;
     bool is_fixed = is_fixed_form(compilation);
     StringList command = user_command(compilation, 0);
-    ADD(&command, "-fintrinsic-modules-path", installed_path("include"),
+    ADD(&command, "-fintrinsic-modules-path", header_folder(),
         is_fixed ? NULL : "-ffree-line-length-none");
     if (find_option(options, "-std=f") == NULL) /* as NVIDIA's compilers do */
         ADD(&command, "-fallow-argument-mismatch", "-fallow-leading-underscore");

@@ -24,6 +24,10 @@ const char *installed_path(const char *relative) {
     return arena_format("%s/%s", prefix, relative);
 }
 
+const char *header_folder(void) {
+    return installed_path("include");
+}
+
 const char *host_compiler(bool is_cplusplus) {
     const char *chosen = variable(is_cplusplus ? "GANGWAY_CXX" : "GANGWAY_CC");
     if (chosen != NULL)

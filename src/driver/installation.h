@@ -8,6 +8,9 @@
 /* Under the folder that holds bin/. */
 const char *installed_path(const char *relative);
 
+/* The headers and Fortran modules that the compiler adds to every search path. */
+const char *header_folder(void);
+
 const char *host_compiler(bool is_cplusplus);
 const char *fortran_compiler(void);
 

@@ -3,10 +3,13 @@
 #include "driver/linkable.h"
 
 #include "driver/images.h"
+#include "ir/kernel.h"
+#include "ir/walk.h"
 
 #include <string.h>
 
-enum { FORMAT_VERSION = 1, RECORD_ALIGNMENT = 8 };
+/* The second format pairs the body of the first with the imports' callers. */
+enum { PLAIN_FORMAT = 1, FORMAT_WITH_CALLERS = 2, RECORD_ALIGNMENT = 8 };
 enum { STORED_LINE_INFO = 1, STORED_FAST_MATH = 2, STORED_NO_FMA = 4, STORED_FLUSHES = 8 };
 
 #define IMPORT_TYPE "(ayayayuuu)"
@@ -33,19 +36,74 @@ static CodeKinds kinds_that_call(const IrUnit *unit, const IrFunction *function)
     return CODE_GPU | CODE_CPU | CODE_EMULATED;
 }
 
+static const char *symbol_of(const IrFunction *function) {
+    return function->symbol != NULL ? function->symbol : function->name;
+}
+
+static void reach(const IrFunction *function, GHashTable *reached);
+
+static bool reach_callee(IrStatement *statement, void *reached) {
+    if (statement->kind == IR_CALL)
+        reach(statement->call.function, reached);
+    return true;
+}
+
+static void reach(const IrFunction *function, GHashTable *reached) {
+    if (function == NULL || !g_hash_table_add(reached, (void *)function))
+        return;
+    reach(function->bound, reached);
+    if (function->body != NULL)
+        ir_visit_statements(function->body, reach_callee, reached);
+}
+
+static bool is_offered(const IrFunction *function) {
+    return function->is_exported && !function->has_directive;
+}
+
+static void add_import(Linkable *linkable, const IrUnit *unit, const IrFunction *function,
+                       const char *caller) {
+    const CodeKinds needs = linkable->kinds & kinds_that_call(unit, function);
+    const Position call =
+        function->first_call.file != NULL ? function->first_call : function->position;
+    if (function->body == NULL && needs != 0)
+        LIST_APPEND(&linkable->imports,
+                    (Import){symbol_of(function), function->name, call, needs, caller});
+}
+
+/* The functions that only exports with no directive lead to. It adds the imports among them. */
+static GHashTable *add_optional_imports(Linkable *linkable, const IrUnit *unit) {
+    g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
+    FOR_EACH (statement, unit->launches)
+        ir_visit_statements((*statement)->launch->body, reach_callee, needed);
+    FOR_EACH (function, unit->functions)
+        reach((*function)->is_exported && !is_offered(*function) ? *function : NULL, needed);
+    GHashTable *optional = g_hash_table_new(NULL, NULL);
+    FOR_EACH (caller, unit->functions) {
+        if (!is_offered(*caller))
+            continue;
+        g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+        reach(*caller, reached);
+        FOR_EACH (function, unit->functions) {
+            if (g_hash_table_contains(reached, *function) &&
+                !g_hash_table_contains(needed, *function)) {
+                g_hash_table_add(optional, *function);
+                add_import(linkable, unit, *function, symbol_of(*caller));
+            }
+        }
+    }
+    return optional;
+}
+
 Linkable *describe_unit(const IrUnit *unit, CodeKinds kinds) {
     Linkable *linkable = NEW(Linkable);
     *linkable = (Linkable){.id = unit->id, .path = unit->path, .kinds = kinds};
+    g_autoptr(GHashTable) optional = add_optional_imports(linkable, unit);
     FOR_EACH (item, unit->functions) {
         const IrFunction *function = *item;
-        const char *symbol = function->symbol != NULL ? function->symbol : function->name;
-        CodeKinds needs = kinds & kinds_that_call(unit, function);
-        Position call =
-            function->first_call.file != NULL ? function->first_call : function->position;
-        if (function->body == NULL && needs != 0)
-            LIST_APPEND(&linkable->imports, (Import){symbol, function->name, call, needs});
-        else if (function->body != NULL && function->is_exported)
-            LIST_APPEND(&linkable->exports, symbol);
+        if (!g_hash_table_contains(optional, function))
+            add_import(linkable, unit, function, "");
+        if (function->body != NULL && function->is_exported)
+            LIST_APPEND(&linkable->exports, symbol_of(function));
     }
     return linkable->imports.count + linkable->exports.count > 0 ? linkable : NULL;
 }
@@ -80,9 +138,29 @@ static GVariant *pack(const Linkable *unit) {
         g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, unit->code.bytes, unit->code.size, 1)));
 }
 
+/* The oldest format that can hold the unit. */
+static uint32_t format_of(const Linkable *unit) {
+    FOR_EACH (import, unit->imports) {
+        if (*import->caller != '\0')
+            return FORMAT_WITH_CALLERS;
+    }
+    return PLAIN_FORMAT;
+}
+
+static GVariant *pack_with_callers(const Linkable *unit) {
+    g_autoptr(GVariant) plain = pack(unit);
+    StringList callers = {0};
+    FOR_EACH (import, unit->imports)
+        LIST_APPEND(&callers, import->caller);
+    return g_variant_ref_sink(
+        g_variant_new("(@" BODY_TYPE "@aay)", plain,
+                      g_variant_new_bytestring_array(callers.items, (gssize)callers.count)));
+}
+
 void print_linkable(GString *assembly, const Linkable *unit) {
-    g_autoptr(GVariant) body = pack(unit);
-    Header header = {.version = FORMAT_VERSION, .body_size = (uint32_t)g_variant_get_size(body)};
+    const uint32_t format = format_of(unit);
+    g_autoptr(GVariant) body = format == PLAIN_FORMAT ? pack(unit) : pack_with_callers(unit);
+    Header header = {.version = format, .body_size = (uint32_t)g_variant_get_size(body)};
     memcpy(header.magic, magic, sizeof magic);
     /* R keeps the section from --gc-sections. */
     g_string_append_printf(assembly, "\t.section " LINKABLE_SECTION ",\"R\",%%progbits\n");
@@ -102,10 +180,7 @@ void print_routine_marks(GString *assembly, const Linkable *unit) {
 }
 
 /* The strings that it takes out live as long as the process, like the arena's. */
-static const Linkable *unpack(Bytes bytes) {
-    g_autoptr(GVariant) body = g_variant_ref_sink(
-        g_variant_new_from_data(G_VARIANT_TYPE(BODY_TYPE), arena_copy(bytes.bytes, bytes.size),
-                                bytes.size, FALSE, NULL, NULL));
+static Linkable *unpack_plain(GVariant *body) {
     g_autoptr(GVariant) exports = NULL;
     g_autoptr(GVariant) imports = NULL;
     g_autoptr(GVariant) architectures = NULL;
@@ -125,7 +200,7 @@ static const Linkable *unpack(Bytes bytes) {
         LIST_APPEND(&unit->exports, symbol);
     }
     for (size_t index = 0; index < g_variant_n_children(imports); index++) {
-        Import import = {0};
+        Import import = {.caller = ""};
         g_variant_get_child(imports, index, IMPORT_FORMAT, &import.symbol, &import.name,
                             &import.call.file, &import.call.line, &import.call.column,
                             &import.needs);
@@ -140,6 +215,22 @@ static const Linkable *unpack(Bytes bytes) {
     return unit;
 }
 
+static const Linkable *unpack(Bytes bytes, uint32_t format) {
+    const char *type = format == PLAIN_FORMAT ? BODY_TYPE : "(" BODY_TYPE "aay)";
+    g_autoptr(GVariant) body = g_variant_ref_sink(g_variant_new_from_data(
+        G_VARIANT_TYPE(type), arena_copy(bytes.bytes, bytes.size), bytes.size, FALSE, NULL, NULL));
+    if (format == PLAIN_FORMAT)
+        return unpack_plain(body);
+    g_autoptr(GVariant) plain = g_variant_get_child_value(body, 0);
+    g_autoptr(GVariant) callers = g_variant_get_child_value(body, 1);
+    Linkable *unit = unpack_plain(plain);
+    if (g_variant_n_children(callers) != unit->imports.count)
+        return NULL;
+    for (size_t index = 0; index < unit->imports.count; index++)
+        g_variant_get_child(callers, index, "^ay", &unit->imports.items[index].caller);
+    return unit;
+}
+
 bool read_linkables(LinkableList *units, Bytes section, const char *file) {
     const char *bytes = section.bytes;
     for (size_t offset = 0; offset < section.size;) {
@@ -149,14 +240,16 @@ bool read_linkables(LinkableList *units, Bytes section, const char *file) {
         offset += sizeof header;
         bool is_whole = memcmp(header.magic, magic, sizeof magic) == 0 &&
                         header.body_size <= section.size - offset;
-        if (is_whole && header.version != FORMAT_VERSION) {
-            report_error(NO_POSITION,
-                         "%s has device code in format %u, but this Gangway reads format %d; "
-                         "compile its sources again",
-                         file, header.version, FORMAT_VERSION);
+        if (is_whole && header.version != PLAIN_FORMAT && header.version != FORMAT_WITH_CALLERS) {
+            report_error(
+                NO_POSITION,
+                "%s has device code in format %u, but this Gangway reads formats up to %d; "
+                "compile its sources again",
+                file, header.version, FORMAT_WITH_CALLERS);
             return false;
         }
-        const Linkable *unit = is_whole ? unpack((Bytes){bytes + offset, header.body_size}) : NULL;
+        const Linkable *unit =
+            is_whole ? unpack((Bytes){bytes + offset, header.body_size}, header.version) : NULL;
         if (unit == NULL || *unit->id == '\0') {
             report_error(NO_POSITION, "the device code in %s is damaged", file);
             return false;

@@ -22,6 +22,8 @@ typedef struct {
     const char *symbol, *name;
     Position call;
     CodeKinds needs;
+    const char
+        *caller; /* an export of -acc=routineseq, without whose use it is not needed; or "" */
 } Import;
 
 typedef struct {

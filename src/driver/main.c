@@ -3,6 +3,7 @@
 #include "driver/compile.h"
 #include "driver/images.h"
 #include "driver/link.h"
+#include "driver/start_code.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -139,7 +140,8 @@ static bool compile_input(const Options *options, Argument *input, IrTargets tar
 
     bool owns_output = is_source(input) && options->mode < MODE_SYNTAX && !options->is_dry_run;
     set_unfinished_output(owns_output ? compilation.output : NULL);
-    bool succeeded = compile_file(&compilation);
+    bool succeeded = compile_file(&compilation) &&
+                     (!owns_output || join_start_code(options, compilation.output));
     if (!succeeded && owns_output)
         remove_output(compilation.output);
     set_unfinished_output(NULL);
@@ -166,7 +168,16 @@ static bool build(Options *options) {
         if (is_compiled && !compile_input(options, argument, targets))
             succeeded = false;
     }
-    return succeeded && (options->mode != MODE_LINK || link_output(options));
+    return succeeded &&
+           (options->mode != MODE_LINK || (add_start_input(options) && link_output(options)));
+}
+
+/* Whether there is more to do than the host compiler would. */
+static bool needs_build(const Options *options) {
+    const bool compiles =
+        options->mode != MODE_LINK && options->mode != MODE_PREPROCESS && count_inputs(options) > 0;
+    return links(options) || translates(options) || has_fortran(options) ||
+           (compiles && (options->shows_intensity || wants_start_code(options)));
 }
 
 int main(int count, char **arguments) {
@@ -188,10 +199,7 @@ int main(int count, char **arguments) {
     }
     if (options.is_verbose)
         fprintf(stderr, "Gangway version " GANGWAY_VERSION "\n");
-    if (!is_question(&options) &&
-        (links(&options) || translates(&options) || has_fortran(&options) ||
-         (options.shows_intensity && options.mode != MODE_LINK && options.mode != MODE_PREPROCESS &&
-          count_inputs(&options) > 0)))
+    if (!is_question(&options) && needs_build(&options))
         return build(&options) ? EXIT_SUCCESS : EXIT_FAILURE;
     hand_over(&options);
     return EXIT_FAILURE;

@@ -80,7 +80,7 @@ bool nvrtc_is_at_least(int major, int minor) {
 static StringList compile_options(GpuForm form, uint32_t architecture, const GpuOptions *gpu) {
     StringList options = {0};
     ADD(&options, arena_format("-arch=%s_%u", form == GPU_CUBIN ? "sm" : "compute", architecture),
-        arena_format("--include-path=%s", installed_path("include")), "--device-int128", "-w");
+        arena_format("--include-path=%s", header_folder()), "--device-int128", "-w");
     if (nvrtc_is_at_least(12, 4))
         ADD(&options, "--minimal");
     if (nvrtc_is_at_least(12, 9))

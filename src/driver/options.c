@@ -1,45 +1,22 @@
-/* The table of options, and the parser of command lines. An option of gcc's is listed only if it
- * takes a separate word or does not concern every step; any other passes through. */
+/* The table of OpenACC's options, and the parser of command lines. An option of gcc's is listed
+ * only if it takes a separate word or does not concern every step; any other passes through. */
 #include "driver/options.h"
 
 #include "driver/installation.h"
+#include "driver/option_table.h"
 #include "driver/response_file.h"
-#include "driver/settings.h"
+#include "driver/start_code.h"
+#include "driver/unknown_options.h"
+#include "support/severity.h"
 
 #include <string.h>
 
 #define OPENACC_VERSION "202211"
 
-typedef enum {
-    EXACT,
-    PREFIX,   /* anything may follow in the same word */
-    EQUALS,   /* alone, or with =VALUE */
-    SEPARATE, /* its value follows in the same word, or else is the next */
-    NEXT,     /* its value is the next word */
-} Form;
-
-typedef struct {
-    const char *name;
-    Form form;
-    Role role; /* with none, gcc never sees the option */
-    OptionHandler *handle;
-    const char *means;   /* other options, parted by spaces, that it stands for */
-    const char *refusal; /* what is not supported */
-    const char *usage, *help;
-} Option;
-
-static void parse_words(Options *options, StringList words);
-
 static void raise_mode(Options *options, Mode mode) {
     if (mode > options->mode)
         options->mode = mode;
 }
-
-#define HANDLER(name, statement)                                                                   \
-    static void name(Options *options, const char *value) {                                        \
-        (void)value;                                                                               \
-        statement;                                                                                 \
-    }
 
 HANDLER(stop_at_object, raise_mode(options, MODE_OBJECT))
 HANDLER(stop_at_assembly, raise_mode(options, MODE_ASSEMBLY))
@@ -51,14 +28,10 @@ HANDLER(disable_openacc, options->openacc = false)
 HANDLER(disable_stdpar, options->stdpar = false)
 HANDLER(set_openmp, options->offloads_openmp |= has_word(split_words(value, ","), "gpu"))
 HANDLER(disable_offload, options->offloads_openmp = false)
-HANDLER(hide_remarks,
-        options->shows_remarks = options->shows_intensity = options->shows_vectors = false)
+HANDLER(hide_remarks, options->shows_remarks = options->shows_intensity = options->shows_vectors =
+                          options->shows_inlining = false)
 HANDLER(set_dump, options->passes.dump_after = value)
 HANDLER(set_contraction, options->gpu.no_fma = strcmp(value, "fast") != 0)
-HANDLER(keep_ieee, options->gpu.fast_math = options->gpu.flushes_to_zero = false)
-HANDLER(preprocess_all, options->preprocessing = PREPROCESS_ALL)
-HANDLER(preprocess_none, options->preprocessing = PREPROCESS_NONE)
-HANDLER(time_functions, options->times_functions = true)
 HANDLER(show_help, options->shows_help = true)
 HANDLER(show_version, options->shows_version = true)
 HANDLER(be_verbose, options->is_verbose = true)
@@ -72,33 +45,6 @@ static void add_cuda_libraries(Options *options, const char *value) {
         options->uses_cuda = true;
         ADD(&options->cuda_libraries, *name);
     }
-}
-
-static void set_processor(Options *options, const char *value) {
-    const char *zen = after_prefix(value, "zen");
-    if (zen != NULL)
-        value = arena_format("znver%s", *zen == '\0' ? "1" : zen);
-    else if (strcmp(value, "host") == 0)
-        value = "native";
-    else if (strcmp(value, "px") == 0)
-        value = "x86-64";
-    parse_words(options, split_words(arena_format("-march=%s", value), ""));
-}
-
-/* gfortran takes one such folder. An earlier one is still searched. */
-static void set_module_directory(Options *options, const char *value) {
-    if (options->module_directory != NULL) {
-        LIST_APPEND(
-            &options->arguments,
-            (Argument){.role = ROLE_FORTRAN, .text = "-I", .value = options->module_directory});
-    }
-    options->module_directory = value;
-}
-
-static void check_bounds(Options *options, const char *value) {
-    (void)value;
-    if (options->language != LANGUAGE_FORTRAN)
-        parse_words(options, split_words("-fsanitize=bounds", ""));
 }
 
 /* The first entry that fits is taken. */
@@ -123,88 +69,11 @@ static const Option table[] = {
     {"-mp", EQUALS, .handle = set_openmp, .means = "-fopenmp", .usage = "-mp[=gpu]",
      .help = "compile OpenMP for the host; with gpu, its data directives and target loops too"},
     {"-nomp", EXACT, .handle = disable_offload, .means = "-fno-openmp"},
-    {"-fast", EXACT, .means = "-O3", .help = "the same as -O3"},
-    {"-fastsse", EXACT, .means = "-O3"},
-    {"-tp", SEPARATE, .handle = set_processor, .usage = "-tp=CPU", .help = "the same as -march"},
-    {"-Mnofma", EXACT, .means = "-ffp-contract=off", .help = "fuse no multiplication and addition"},
-    {"-Mfma", EXACT, .means = "-ffp-contract=fast"},
-    {"-Kieee", EXACT, .handle = keep_ieee, .means = "-fno-fast-math"},
     {"-cuda", EXACT, .means = "-cudalib=cudart", .help = "find CUDA's headers; link its runtime"},
-    {"-Mcuda", EXACT, .means = "-cuda"},
+    {"-Mcuda", EQUALS, .handle = apply_gpu_settings, .means = "-cuda"},
     {"-cudalib=", PREFIX, .handle = add_cuda_libraries, .usage = "-cudalib=LIST",
      .help = "also link CUDA libraries: cublas, cufft, curand, cusolver, cusparse..."},
     {"-Mcudalib=", PREFIX, .handle = add_cuda_libraries},
-    {"-gopt", EXACT, .means = "-g"},
-    {"-traceback", EXACT, .means = "-g1"},
-    {"-Mbounds", EXACT, .handle = check_bounds, .means = "-fcheck=bounds"},
-    {"-Minline", EQUALS, .means = "-finline-functions"},
-    {"-Mvect", EQUALS, .means = "-ftree-vectorize"},
-    {"-Mnovect", EXACT, .means = "-fno-tree-vectorize"},
-    {"-Munroll", EQUALS, .means = "-funroll-loops"},
-    {"-c99", EXACT, .means = "-std=gnu99"},
-    {"-c11", EXACT, .means = "-std=gnu11"},
-    {"--c++11", EXACT, .means = "-std=gnu++11"},
-    {"--c++14", EXACT, .means = "-std=gnu++14"},
-    {"--c++17", EXACT, .means = "-std=gnu++17"},
-    {"--c++20", EXACT, .means = "-std=gnu++20"},
-
-    {"-module", NEXT, .handle = set_module_directory, .usage = "-module DIR",
-     .help = "Fortran: write modules to this folder, and search it; also -J"},
-    {"-J", SEPARATE, .handle = set_module_directory},
-    {"-cpp", EXACT, .handle = preprocess_all},
-    {"-nocpp", EXACT, .handle = preprocess_none},
-    {"-Mpreprocess", EXACT, .means = "-cpp", .help = "Fortran: preprocess, whatever the suffix"},
-    {"-Mfree", EXACT, .means = "-ffree-form", .help = "Fortran: free form, whatever the suffix"},
-    {"-Mfreeform", EXACT, .means = "-Mfree"},
-    {"-Mfixed", EXACT, .means = "-ffixed-form", .help = "Fortran: fixed form, likewise"},
-    {"-Mnofree", EXACT, .means = "-Mfixed"},
-    {"-Mnofreeform", EXACT, .means = "-Mfixed"},
-    {"-Mextend", EXACT, .means = "-ffixed-line-length-132",
-     .help = "Fortran: fixed-form lines have 132 columns"},
-    {"-r8", EXACT, .means = "-fdefault-real-8 -fdefault-double-8",
-     .help = "Fortran: default reals have 8 bytes, as double precision has"},
-    {"-r4", EXACT, .means = "-fno-default-real-8"},
-    {"-Mr8", EXACT, .means = "-r8"},
-    {"-i8", EXACT, .means = "-fdefault-integer-8",
-     .help = "Fortran: default integers and logicals have 8 bytes"},
-    {"-i4", EXACT, .means = "-fno-default-integer-8"},
-    {"-Mbyteswapio", EXACT, .means = "-fconvert=swap"},
-    {"-byteswapio", EXACT, .means = "-Mbyteswapio"},
-    {"-Mrecursive", EXACT, .means = "-frecursive"},
-    {"-Mnorecursive", EXACT, .means = "-fno-recursive"},
-    {"-Mbackslash", EXACT, .means = "-fno-backslash"},
-    {"-Mnobackslash", EXACT, .means = "-fbackslash"},
-    {"-Mchkptr", EXACT, .means = "-fcheck=pointer"},
-    {"-Mdclchk", EXACT, .means = "-fimplicit-none"},
-    {"-Mdlines", EXACT, .means = "-fd-lines-as-code"},
-    {"-Msave", EXACT, .means = "-fno-automatic"},
-    {"-Mcray=pointer", EXACT, .means = "-fcray-pointer"},
-    {"-Mstack_arrays", EXACT, .means = "-fstack-arrays"},
-    {"-Mnostack_arrays", EXACT, .means = "-fno-stack-arrays"},
-
-    /* These ask for what is always so, or for hints that change no result. */
-    {"-Minform=", PREFIX, .means = ""},
-    {"-Msafeptr", EQUALS, .means = ""},
-    {"-Mlarge_arrays", EXACT, .means = ""},
-    {"-Mipa", EQUALS, .means = ""},
-    {"-Mlist", EXACT, .means = ""},
-    {"-Mchkstk", EXACT, .means = ""},
-    {"-Mcache_align", EXACT, .means = ""},
-    {"-Mallocatable=03", EXACT, .means = ""},
-    {"-Mprof=ccff", EXACT, .means = ""},
-    {"-Knoieee", EXACT, .means = ""},
-    {"-Ktrap=none", EXACT, .means = ""},
-    {"-noswitcherror", EXACT, .means = ""},
-
-    {"-Ktrap=", PREFIX, .refusal = "trapping floating-point exceptions"},
-    {"-Mprof=func", EXACT, .handle = time_functions,
-     .means = "-finstrument-functions -finstrument-functions-exclude-file-list="
-              "/usr/include/,/usr/lib/gcc/,/include/c++/,/nvtx3/",
-     .help = "time each function under gwprof, and make it a range for Nsight"},
-    {"-Minstrument", EXACT, .means = "-Mprof=func", .help = "the same"},
-    {"-Minstrument=functions", EXACT, .means = "-Mprof=func"},
-    {"-Mprof", EXACT, .means = "-Mprof=func"},
-    {"-Mprof=", PREFIX, .refusal = "profiling by anything but function"},
 
     {"--gangway-dump=", PREFIX, .handle = set_dump, .usage = "--gangway-dump=PASS",
      .help = "print the IR after a pass, after 'front', or after 'all'"},
@@ -229,6 +98,7 @@ static const Option table[] = {
     {"-x", SEPARATE, ROLE_WHOLE_LINE, .handle = set_language},
     {"--language", SEPARATE, ROLE_WHOLE_LINE, .handle = set_language},
     {"-ffp-contract=", PREFIX, ROLE_CODE, .handle = set_contraction},
+    {0},
 };
 
 typedef struct {
@@ -289,10 +159,16 @@ static bool fits(const char *name, Form form, const char *word) {
     return *rest == '\0' || form == PREFIX || form == SEPARATE || (form == EQUALS && *rest == '=');
 }
 
-static Option look_up(const char *word) {
-    for (size_t index = 0; index < COUNT_OF(table); index++) {
-        if (fits(table[index].name, table[index].form, word))
-            return table[index];
+static const Option *const tables[] = {table, vendor_options};
+
+#define FOR_EACH_OPTION(option)                                                                    \
+    for (size_t table_index = 0; table_index < COUNT_OF(tables); table_index++)                    \
+        for (const Option *option = tables[table_index]; (option)->name != NULL; (option)++)
+
+static Option look_up(Options *options, const char *word) {
+    FOR_EACH_OPTION(option) {
+        if (fits(option->name, option->form, word))
+            return *option;
     }
     static StringList names[COUNT_OF(gcc_options)];
     for (size_t index = 0; index < COUNT_OF(gcc_options); index++) {
@@ -300,10 +176,13 @@ static Option look_up(const char *word) {
         if (names[index].count == 0)
             names[index] = split_words(group->names, " ");
         FOR_EACH (name, names[index]) {
-            if (fits(*name, group->form, word))
-                return (Option){.name = *name, .form = group->form, .role = group->role};
+            if (!fits(*name, group->form, word))
+                continue;
+            ADD(&options->unlisted, group->form == PREFIX ? word : NULL);
+            return (Option){.name = *name, .form = group->form, .role = group->role};
         }
     }
+    ADD(&options->unlisted, word);
     return (Option){.name = word, .form = EXACT, .role = ROLE_LANGUAGE};
 }
 
@@ -345,7 +224,7 @@ static void add_input(Options *options, const char *path) {
 
 /* Returns how many words it took. */
 static size_t parse_option(Options *options, const char *word, const char *next) {
-    Option option = look_up(word);
+    Option option = look_up(options, word);
     const char *value = word + strlen(option.name);
     bool takes_next = option.form == NEXT || (option.form == SEPARATE && *value == '\0');
     if (takes_next && next == NULL) {
@@ -359,6 +238,8 @@ static size_t parse_option(Options *options, const char *word, const char *next)
 
     if (option.refusal != NULL)
         report_error(NO_POSITION, "'%s': %s is not supported", word, option.refusal);
+    if (option.note != NULL)
+        ADD(&options->notes, arena_format("'%s' has no effect: %s", word, option.note));
     if (option.role != 0) {
         LIST_APPEND(
             &options->arguments,
@@ -371,7 +252,7 @@ static size_t parse_option(Options *options, const char *word, const char *next)
     return takes_next ? 2 : 1;
 }
 
-static void parse_words(Options *options, StringList words) {
+void parse_words(Options *options, StringList words) {
     for (size_t index = 0; index < words.count;) {
         const char *word = words.items[index];
         if (word[0] == '-' && word[1] != '\0') {
@@ -399,11 +280,28 @@ static void add_implied_settings(Options *options) {
     options->gpu.is_managed |= options->stdpar && !options->gpu.is_separate;
 }
 
+static void report_on_options(Options *options) {
+    StringList known = {0};
+    FOR_EACH_OPTION(option) {
+        ADD(&known, option->role == 0 ? option->name : NULL);
+    }
+    judge_unlisted_options(options, options->unlisted, known);
+    for (size_t index = 0; index < options->notes.count && !has_option(options, "-w"); index++)
+        report_note(NO_POSITION, "%s", options->notes.items[index]);
+}
+
 bool parse_options(Options *options, StringList words) {
     size_t errors = error_count();
     options->passes.autopar = true;
     parse_words(options, expand_response_files(words));
     add_implied_settings(options);
+    report_on_options(options);
+    if (options->refuses_departures && options->passes.strict)
+        refuse_departures();
+    if (wants_start_code(options) && options->mode != MODE_LINK) /* it is joined to machine code */
+        parse_words(options, split_words("-fno-lto", ""));
+    if (options->shows_inlining)
+        parse_words(options, split_words("-fopt-info-inline-optimized", ""));
     if (options->shows_vectors)
         parse_words(options, split_words("-fopt-info-vec-optimized", ""));
     if (wants_line_tables(options) && !has_debug_level(options))
@@ -417,15 +315,14 @@ void print_help(const char *program) {
     printf("Usage: %s [options] file...\n\n"
            "Compiles C, C++ and Fortran with OpenACC. Takes gcc's options, and these:\n\n",
            program);
-    for (size_t index = 0; index < COUNT_OF(table); index++) {
-        const Option *option = &table[index];
+    FOR_EACH_OPTION(option) {
         if (option->help != NULL)
             printf("  %-20s %s\n", option->usage != NULL ? option->usage : option->name,
                    option->help);
     }
     printf(
         "\nA plain -acc builds one program for the GPU, if there is one, and for all CPU cores.\n"
-        "gwinfo shows the devices and tools of this machine.\n");
+        "gwinfo shows the devices and tools of this machine, and gwc(1) has the other options.\n");
 }
 
 StringList words_with(const Options *options, Roles roles) {
@@ -475,7 +372,7 @@ const char *compiler_of(Language language) {
 
 StringList host_command(const Options *options, Language language) {
     StringList command = {0};
-    ADD(&command, compiler_of(language), "-D__GANGWAY__", "-isystem", installed_path("include"));
+    ADD(&command, compiler_of(language), "-D__GANGWAY__", "-isystem", header_folder());
     if (!options->ignores_acc)
         ADD(&command, "-U_OPENACC", "-D_OPENACC=" OPENACC_VERSION);
     if (options->uses_cuda && cuda_toolkit() != NULL)

@@ -51,7 +51,15 @@ typedef struct {
     bool is_managed, is_pinned;
     bool is_separate;       /* so -stdpar does not imply managed memory */
     uint32_t max_registers; /* 0: no limit */
+    bool has_device_bounds; /* loop bounds are read from the device's copy */
 } GpuOptions;
+
+/* What is set for the whole program when it starts. */
+typedef struct {
+    uint32_t traps; /* floating-point exceptions, as the bits of the x87's masks */
+    bool flushes_results, flushes_operands; /* that are subnormal, on CPUs */
+    bool reports_time, zeroes_memory;
+} StartOptions;
 
 typedef struct {
     Language language; /* of the name that the driver was called by */
@@ -70,11 +78,17 @@ typedef struct {
     bool adds_default_targets;
     PassOptions passes;
     GpuOptions gpu;
+    StartOptions start;
+    bool refuses_departures;
     bool shows_remarks, keeps_texts;
-    bool shows_intensity, shows_vectors;
+    bool shows_intensity, shows_vectors, shows_inlining;
     bool times_functions;
     bool uses_cuda;
     StringList cuda_libraries;
+
+    StringList unlisted; /* options that no table has by their whole name */
+    StringList notes;    /* on options that have no effect */
+    bool drops_unknown_options;
 
     bool shows_help, shows_version, is_verbose, is_dry_run;
 } Options;

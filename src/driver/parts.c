@@ -86,7 +86,7 @@ static StringList generated_command(const Parts *parts, bool takes_sanitizers) {
     const Options *options = parts->compilation->options;
     StringList command = {0};
     ADD(&command, host_compiler(false), "-std=gnu17", "-w", "-fPIC", "-fopenmp-simd", "-pipe",
-        "-fno-strict-aliasing", "-isystem", installed_path("include"),
+        "-fno-strict-aliasing", "-isystem", header_folder(),
         arena_format("-ffile-prefix-map=%s=.", scratch_directory()));
     const char *level = find_option(options, "-O");
     if (level != NULL && strcmp(level, "-Ofast") == 0)
@@ -97,7 +97,7 @@ static StringList generated_command(const Parts *parts, bool takes_sanitizers) {
         if (argument->role == ROLE_CODE && !is_dropped)
             ADD(&command, argument->text, argument->value);
     }
-    ADD(&command, "-fno-math-errno");
+    ADD(&command, "-fno-math-errno", options->gpu.has_device_bounds ? "-DGW_DEVICE_BOUNDS" : NULL);
     if (wants_assembly(parts))
         ADD(&command, "-g0");
     return command;

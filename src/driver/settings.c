@@ -1,5 +1,7 @@
-/* The tables of values that -acc=, -gpu=, -ta= and -Minfo= take. */
+/* The tables of values that -acc=, -gpu=, -ta=, -Minfo= and -Ktrap= take. */
 #include "driver/settings.h"
+
+#include "support/suggest.h"
 
 #include <glib.h>
 #include <string.h>
@@ -9,7 +11,9 @@ typedef enum {
     CLEARS,    /* likewise */
     TARGETS,   /* `detail` is an IrTarget */
     SEPARATES, /* the device's memory from the host's */
-    HOLDS,     /* asks for what is always so, or cannot matter */
+    TRAPS,     /* `detail` is a set of exceptions; none clears them */
+    HOLDS,     /* asks for what is always so */
+    NOTED,     /* cannot matter, and has no effect */
     REFUSED,
 } Effect;
 
@@ -31,13 +35,15 @@ static const Setting acc_settings[] = {
     {"hoist", CLEARS, FLAG(passes.never_hoists)},
     {"nohoist", SETS, FLAG(passes.never_hoists)},
     {"strict", SETS, FLAG(passes.strict)},
+    {"strict", CLEARS, FLAG(refuses_departures)},
+    {"verystrict", SETS, FLAG(passes.strict)},
+    {"verystrict", SETS, FLAG(refuses_departures)},
     {"legacy", CLEARS, FLAG(passes.strict)},
     {"sync", SETS, FLAG(passes.ignores_async)},
     {"wait", HOLDS, 0},
-    {"nowait", HOLDS, 0},
-    {"noroutineseq", HOLDS, 0},
-    {"routineseq", REFUSED, 0},
-    {"verystrict", REFUSED, 0},
+    {"nowait", NOTED, 0},
+    {"noroutineseq", CLEARS, FLAG(passes.exports_all)},
+    {"routineseq", SETS, FLAG(passes.exports_all)},
     {"check", REFUSED, 0},
     {NULL, HOLDS, 0},
 };
@@ -58,27 +64,36 @@ static const Setting gpu_settings[] = {
     {"noflushz", CLEARS, FLAG(gpu.flushes_to_zero)},
     {"ptxinfo", SETS, FLAG(gpu.reports_resources)},
     {"rdc", HOLDS, 0},
-    {"nordc", HOLDS, 0},
+    {"nordc", NOTED, 0},
     {"lto", HOLDS, 0},
-    {"nolto", HOLDS, 0},
-    {"llvm", HOLDS, 0},
-    {"unroll", HOLDS, 0},
+    {"nolto", NOTED, 0},
+    {"llvm", NOTED, 0},
+    {"nollvm", NOTED, 0},
+    {"unroll", NOTED, 0},
+    {"nounroll", NOTED, 0},
+    {"loadcache:L1", NOTED, 0},
+    {"loadcache:L2", NOTED, 0},
+    {"safecache", NOTED, 0},
+    {"implicitsections", REFUSED, 0},
+    {"noimplicitsections", HOLDS, 0},
+    {"pin", SETS, FLAG(gpu.is_pinned)},
     {"pinned", SETS, FLAG(gpu.is_pinned)},
     {"mem:pinnedalloc", SETS, FLAG(gpu.is_pinned)},
     {"nopinned", CLEARS, FLAG(gpu.is_pinned)},
     {"nomanaged", SEPARATES, 0},
     {"mem:separate", SEPARATES, 0},
-    {"tripcount:host", HOLDS, 0},
+    {"tripcount:host", CLEARS, FLAG(gpu.has_device_bounds)},
+    {"tripcount:device", SETS, FLAG(gpu.has_device_bounds)},
+    {"tripcount:warn", NOTED, 0},
     {"managed", SETS, FLAG(gpu.is_managed)},
     {"unified", SETS, FLAG(gpu.is_managed)},
     {"mem:managed", SETS, FLAG(gpu.is_managed)},
     {"mem:unified", SETS, FLAG(gpu.is_managed)},
     {"deepcopy", SETS, FLAG(passes.copies_deeply)},
-    {"zeroinit", REFUSED, 0},
+    {"zeroinit", SETS, FLAG(start.zeroes_memory)},
     {"autocompare", REFUSED, 0},
     {"redundant", REFUSED, 0},
-    {"tripcount:device", REFUSED, 0},
-    {"time", REFUSED, 0},
+    {"time", SETS, FLAG(start.reports_time)},
     {NULL, HOLDS, 0},
 };
 
@@ -96,52 +111,86 @@ static const Setting ta_settings[] = {
     {NULL, HOLDS, 0},
 };
 
-/* There are no remarks on the topics that only hold. */
 static const Setting info_settings[] = {
     {"accel", SETS, FLAG(shows_remarks)},
     {"acc", SETS, FLAG(shows_remarks)},
+    {"noaccel", CLEARS, FLAG(shows_remarks)},
     {"all", SETS, FLAG(shows_remarks)},
+    {"all", SETS, FLAG(shows_vectors)},
     {"loop", SETS, FLAG(shows_remarks)},
     {"par", SETS, FLAG(shows_remarks)},
-    {"ccff", HOLDS, 0},
-    {"ftn", HOLDS, 0},
-    {"inline", HOLDS, 0},
+    {"ccff", NOTED, 0},
+    {"ftn", NOTED, 0},
+    {"inline", SETS, FLAG(shows_inlining)},
     {"intensity", SETS, FLAG(shows_intensity)},
-    {"ipa", HOLDS, 0},
-    {"lre", HOLDS, 0},
-    {"mp", HOLDS, 0},
-    {"opt", HOLDS, 0},
+    {"ipa", NOTED, 0},
+    {"lre", NOTED, 0},
+    {"mp", NOTED, 0},
+    {"opt", NOTED, 0},
     {"stdpar", SETS, FLAG(shows_remarks)},
-    {"time", HOLDS, 0},
+    {"time", NOTED, 0},
     {"vect", SETS, FLAG(shows_vectors)},
     {NULL, HOLDS, 0},
 };
 
-static bool apply_known(Options *options, const Setting *table, const char *option,
-                        const char *word) {
-    const Setting *setting = table;
-    while (setting->name != NULL && strcmp(setting->name, word) != 0)
-        setting++;
-    if (setting->name == NULL)
-        return false;
+enum { INVALID = 1, SUBNORMAL = 2, ZERO_DIVISOR = 4, OVERFLOWS = 8, UNDERFLOWS = 16, INEXACT = 32 };
+
+static const Setting trap_settings[] = {
+    {"fp", TRAPS, INVALID | ZERO_DIVISOR | OVERFLOWS},
+    {"inv", TRAPS, INVALID},
+    {"denorm", TRAPS, SUBNORMAL},
+    {"divz", TRAPS, ZERO_DIVISOR},
+    {"ovf", TRAPS, OVERFLOWS},
+    {"unf", TRAPS, UNDERFLOWS},
+    {"inexact", TRAPS, INEXACT},
+    {"none", TRAPS, 0},
+    {"align", NOTED, 0},
+    {NULL, HOLDS, 0},
+};
+
+static void apply(Options *options, const Setting *setting, const char *option) {
     if (setting->effect == SETS || setting->effect == CLEARS)
         *(bool *)((char *)options + setting->detail) = setting->effect == SETS;
     else if (setting->effect == TARGETS)
         options->named_targets |= (IrTargets)setting->detail;
+    else if (setting->effect == TRAPS)
+        options->start.traps =
+            setting->detail == 0 ? 0 : options->start.traps | (uint32_t)setting->detail;
+    else if (setting->effect == NOTED)
+        ADD(&options->notes, arena_format("'%s=%s' has no effect, and cannot change a result",
+                                          option, setting->name));
     else if (setting->effect == REFUSED)
-        report_error(NO_POSITION, "'%s=%s' is not supported", option, word);
+        report_error(NO_POSITION, "'%s=%s' is not supported", option, setting->name);
     options->gpu.is_separate |= setting->effect == SEPARATES;
     options->gpu.is_managed &= setting->effect != SEPARATES;
-    return true;
+}
+
+/* A value with several effects has a row for each. */
+static bool apply_known(Options *options, const Setting *table, const char *option,
+                        const char *word) {
+    bool is_known = false;
+    for (const Setting *setting = table; setting->name != NULL; setting++) {
+        if (strcmp(setting->name, word) == 0) {
+            apply(options, setting, option);
+            is_known = true;
+        }
+    }
+    return is_known;
 }
 
 static void report_unknown(const Setting *table, const char *option, const char *word) {
-    const char *known = table == gpu_settings ? ", ccNN, maxregcount:N" : "";
+    const char *list = table == gpu_settings ? ", ccNN, maxregcount:N" : "";
+    StringList names = {0};
     for (const Setting *setting = table; setting->name != NULL; setting++) {
-        if (setting->effect != REFUSED)
-            known = arena_format("%s, %s", known, setting->name);
+        if (setting->effect == REFUSED || setting->effect == NOTED ||
+            has_word(names, setting->name))
+            continue;
+        ADD(&names, setting->name);
+        list = arena_format("%s, %s", list, setting->name);
     }
-    report_error(NO_POSITION, "unknown value '%s' in '%s='; it takes %s", word, option, known + 2);
+    const char *hint = suggest_spelling(word, names);
+    report_error(NO_POSITION, "unknown value '%s' in '%s='%s", word, option,
+                 *hint != '\0' ? hint : arena_format("; it takes %s", list + 2));
 }
 
 static bool is_numbered(const char *word, const char *prefix, guint64 low, guint64 high,
@@ -165,9 +214,10 @@ static void apply_gpu_setting(Options *options, const char *option, const char *
     else if (after_prefix(word, "maxregcount") != NULL)
         report_error(NO_POSITION, "'%s=%s': write maxregcount:N, with N from 16 to 255", option,
                      word);
-    else if (g_regex_match_simple("^cuda[0-9]+(\\.[0-9]+)?$", word, G_REGEX_RAW, 0))
-        report_note(NO_POSITION, "'%s=%s' has no effect: GANGWAY_CUDA_HOME chooses the toolkit",
-                    option, word);
+    else if (g_regex_match_simple("^(cuda[0-9]+|(cuda)?[0-9]+\\.[0-9]+)$", word, G_REGEX_RAW, 0))
+        ADD(&options->notes,
+            arena_format("'%s=%s' has no effect: GANGWAY_CUDA_HOME chooses the toolkit", option,
+                         word));
     else
         report_unknown(gpu_settings, option, word);
 }
@@ -217,7 +267,9 @@ void apply_ta_settings(Options *options, const char *value) {
 void apply_info_settings(Options *options, const char *value) {
     if (*value == '\0')
         options->shows_remarks = true;
-    if (has_word(split_words(value, ","), "all"))
-        options->shows_vectors = true;
     apply_each(options, info_settings, "-Minfo", value);
+}
+
+void apply_trap_settings(Options *options, const char *value) {
+    apply_each(options, trap_settings, "-Ktrap", value);
 }

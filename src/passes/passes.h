@@ -8,6 +8,7 @@
 typedef struct {
     bool autopar;           /* judge unmarked loops inside parallel constructs */
     bool strict;            /* warn of each departure from the specification */
+    bool exports_all;       /* -acc=routineseq */
     bool ignores_async;     /* -acc=sync */
     bool never_hoists;      /* -acc=nohoist */
     bool copies_deeply;     /* -gpu=deepcopy */

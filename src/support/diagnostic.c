@@ -1,6 +1,8 @@
 /* Prints messages in gcc's form, and keeps the remarks until a file is done. */
 #include "support/diagnostic.h"
 
+#include "support/severity.h"
+
 #include <glib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +19,8 @@ typedef struct {
 } Remark;
 
 static size_t errors;
+static bool departures_are_errors, is_in_trial;
+static const char *trial_error;
 static LIST(Remark) remarks;
 
 /* Whether this text comes for the first time since the set was last emptied. */
@@ -62,6 +66,9 @@ static void quote_source(Position position) {
 PRINTF_LIKE(3, 0)
 static void report(Position position, const char *severity, const char *format, va_list arguments) {
     static GHashTable *seen;
+    if (is_in_trial) {
+        return;
+    }
     const char *program = g_get_prgname() == NULL ? "gangway" : g_get_prgname();
     const char *place =
         position.file == NULL
@@ -78,12 +85,47 @@ static void report(Position position, const char *severity, const char *format, 
     }
 }
 
+PRINTF_LIKE(2, 0)
+static void count_error(Position position, const char *format, va_list arguments) {
+    if (!is_in_trial) {
+        errors++;
+        report(position, "error", format, arguments);
+    } else if (trial_error == NULL) {
+        trial_error =
+            arena_format("%s (line %u)", arena_format_list(format, arguments), position.line);
+    }
+}
+
 void report_error(Position position, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    errors++;
-    report(position, "error", format, arguments);
+    count_error(position, format, arguments);
     va_end(arguments);
+}
+
+void report_departure(Position position, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (departures_are_errors) {
+        count_error(position, format, arguments);
+    } else {
+        report(position, "warning", format, arguments);
+    }
+    va_end(arguments);
+}
+
+void refuse_departures(void) {
+    departures_are_errors = true;
+}
+
+void begin_trial(void) {
+    is_in_trial = true;
+    trial_error = NULL;
+}
+
+const char *end_trial(void) {
+    is_in_trial = false;
+    return trial_error;
 }
 
 void report_warning(Position position, const char *format, ...) {
@@ -107,6 +149,7 @@ size_t error_count(void) {
 void internal_error(Position position, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
+    is_in_trial = false;
     report(position, "internal compiler error", format, arguments);
     va_end(arguments);
     exit(EXIT_FAILURE);

@@ -8,10 +8,22 @@ is_quiet gwc -ta=multicore -fast -Mnofma -mp -Minform=inform sum.c -o old
 prints 499500 ./old
 says '==== after inline' gwc -acc=host --gangway-dump=inline -c sum.c
 
-for option in -acc=check -Ktrap=fp; do
+for option in -acc=check -Mupcase; do
     refuses "'$option'" gwc -acc "$option" -c sum.c
     has 'not supported' said
 done
+says "'-Msafeptr=all' has no effect" gwc -Msafeptr=all -gpu=unroll -c sum.c
+has "'-gpu=unroll' has no effect" said
+is_quiet gwc -w -Msafeptr -c sum.c
+refuses "did you mean '-Minfo'" gwc -Minfos=accel -c sum.c
+refuses "did you mean '-gpu='" gwc -gup=cc80 -c sum.c
+refuses "did you mean 'managed'" gwc -gpu=manged -c sum.c
+refuses "unknown option '-Mzebra'" gwc -Mzebra -c sum.c
+says "'-fzebra' is left out" gwc -noswitcherror -fzebra -Mzebra -c sum.c
+sed 's/reduction(.*)//' sum.c >inferred.c
+says warning: gwc -acc=host,strict -c inferred.c
+refuses 'inferred.c:11:' gwc -acc=host,verystrict -c inferred.c
+is_quiet gwc -acc=host,verystrict -c sum.c
 refuses "unknown value 'gpus'" gwc -acc=gpus -c sum.c
 refuses "unknown value 'cc'" gwc -acc -gpu=cc -c sum.c
 refuses 'CUDA Fortran is not supported' gwc -acc solver.cuf

@@ -54,7 +54,11 @@ GW_INLINE gw_u64 gw_reciprocal(gw_i64 divisor) {
 #define gw_translate_back(device) gangway_translate_back(region, device)
 #define gw_find(host, size, may_write)                                                             \
     gangway_find(region, host, size, (may_write) ? GANGWAY_MAY_WRITE : 0)
+#ifdef GW_DEVICE_BOUNDS /* -gpu=tripcount:device */
+#define gw_peek(value, address, size, is_bound) gangway_peek(region, value, address, size, false)
+#else
 #define gw_peek(value, address, size, is_bound) gangway_peek(region, value, address, size, is_bound)
+#endif
 #define gw_poke(host, value, size) gangway_poke(region, host, value, size)
 
 /* An item knows its own mapping, where a pointer alone might lead to another. */

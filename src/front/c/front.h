@@ -7,7 +7,8 @@
 
 typedef struct {
     bool is_cplusplus;
-    bool strict; /* warn of each departure from the specification */
+    bool strict;      /* warn of each departure from the specification */
+    bool exports_all; /* offers other files each procedure that can run on a device */
     /* The host compiler with the user's options that shape the language (-std, -I, -isystem, -D,
      * -U, -m..., -f..., -O) and ours (_OPENACC, our headers), without files, -M options or -o. */
     StringList compiler;

@@ -2,6 +2,8 @@
  * and refuses jumps into and out of constructs. */
 #include "front/c/lower.h"
 
+#include "support/severity.h"
+
 #include <string.h>
 
 /* Where the walk is. */
@@ -152,6 +154,26 @@ static void report_unseen(const CFront *front, const Site *site) {
         report_note(cause->position, "%s", cause->message);
 }
 
+/* For -acc=routineseq, once all that the file needs for itself has been lowered. */
+static enum CXChildVisitResult offer_function(CXCursor cursor, CXCursor parent, void *context) {
+    (void)parent;
+    CFront *front = context;
+    if (view_start(front, cursor) == NOT_IN_VIEW || is_template(cursor))
+        return CXChildVisit_Continue;
+    if (!is_function(cursor))
+        return CXChildVisit_Recurse;
+    if (is_null(function_body(cursor)) || is_in_template(cursor) ||
+        routine_site(front, cursor) != NULL || strcmp(name_of(cursor), "main") == 0)
+        return CXChildVisit_Continue;
+    begin_trial();
+    export_routine(front, cursor);
+    const char *fault = end_trial();
+    if (fault != NULL)
+        remark(name_of(cursor), position_of(front, cursor), "No device version for other files: %s",
+               fault);
+    return CXChildVisit_Continue;
+}
+
 void read_host_code(CFront *front, CursorList instantiations) {
     Place place = {.front = front, .function = clang_getNullCursor()};
     const CursorList declarations = children_of(clang_getTranslationUnitCursor(front->parsed));
@@ -159,6 +181,8 @@ void read_host_code(CFront *front, CursorList instantiations) {
         walk(&place, *declaration);
     FOR_EACH (function, instantiations)
         walk_function(front, *function);
+    if (front->options.exports_all)
+        clang_visitChildren(clang_getTranslationUnitCursor(front->parsed), offer_function, front);
     FOR_EACH (item, front->sites) {
         const Site *site = *item;
         if (site->directive == NULL || site->key != NULL)

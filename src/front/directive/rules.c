@@ -2,6 +2,8 @@
  * required, and which hold for a device (OpenACC 3.3, section 2.4). */
 #include "front/directive/table.h"
 
+#include "support/severity.h"
+
 typedef uint64_t ClauseSet;
 #define OF(name) ((ClauseSet)1 << CLAUSE_##name)
 
@@ -73,8 +75,8 @@ static bool check_requirements(const Directive *directive, bool strict) {
             return false;
         }
         if (strict)
-            report_warning(directive->position, "the specification requires %s on '%s'",
-                           requirements[index].names, directive->form->name);
+            report_departure(directive->position, "the specification requires %s on '%s'",
+                             requirements[index].names, directive->form->name);
     }
     return true;
 }

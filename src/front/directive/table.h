@@ -3,6 +3,7 @@
 #define GANGWAY_FRONT_DIRECTIVE_TABLE_H
 
 #include "front/directive/directive.h"
+#include "support/suggest.h"
 
 typedef uint32_t DirectiveSet; /* one bit for each DirectiveKind */
 #define ON(name) (1U << DIRECTIVE_##name)
@@ -47,8 +48,5 @@ const Spelling *operator_spellings(bool is_fortran);
 
 /* Reports clauses that exclude each other or are missing, and returns whether all is well. */
 bool check_clause_rules(const Directive *directive, bool strict);
-
-/* "; did you mean 'x'?" if a candidate is close to the word, else "". */
-const char *suggest_spelling(const char *word, StringList candidates);
 
 #endif

@@ -3,6 +3,7 @@
 #include "front/fortran/host/host.h"
 #include "ir/notation.h"
 #include "ir/walk.h"
+#include "support/severity.h"
 
 static bool note_loop(IrStatement *statement, void *context) {
     if (statement->kind == IR_LOOP && statement->loop->clauses.mode != IR_LOOP_UNMARKED) {
@@ -29,6 +30,29 @@ static void warn_of_host_loops(const FFront *front) {
     }
 }
 
+typedef struct {
+    FShared *shared;
+    FUnit *unit;
+} Offer;
+
+static void export_offer(void *context) {
+    const Offer *offer = context;
+    f_export_routine(offer->shared, offer->unit);
+}
+
+/* For -acc=routineseq, once all that the file needs for itself has been lowered. */
+static void offer_procedures(FShared *shared, FUnit *unit) {
+    if (unit->kind >= F_SUBROUTINE && unit->kind <= F_MODULE_PROCEDURE && unit->end != NULL) {
+        begin_trial();
+        f_attempt(export_offer, &(Offer){shared, unit});
+        const char *fault = end_trial();
+        if (fault != NULL)
+            remark(unit->name, unit->position, "No device version for other files: %s", fault);
+    }
+    FOR_EACH (procedure, unit->procedures)
+        offer_procedures(shared, *procedure);
+}
+
 FFront *read_fortran_unit(IrUnit *unit, const char *text, size_t length, const FOptions *options) {
     const size_t errors = error_count();
     ir_set_notation(&ir_fortran_notation);
@@ -40,6 +64,8 @@ FFront *read_fortran_unit(IrUnit *unit, const char *text, size_t length, const F
     front->shared = f_new_shared(f_new_program(front->units, options), unit, options);
     FOR_EACH (item, front->units)
         f_read_host_unit(front, *item);
+    for (size_t index = 0; options->exports_all && index < front->units.count; index++)
+        offer_procedures(front->shared, front->units.items[index]);
     if (error_count() == errors)
         f_outline_procedures(front);
     if (error_count() == errors && front->host_loops.count > 0)

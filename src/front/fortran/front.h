@@ -8,6 +8,7 @@
 /* What gfortran's options say about the language. */
 typedef struct {
     bool strict;          /* warn of each departure from the specification */
+    bool exports_all;     /* offers other files each procedure that can run on a device */
     bool stdpar;          /* do concurrent in host code is a compute construct */
     bool offloads_openmp; /* OpenMP's target directives are translated */
     bool ignores_acc;     /* lines that start with !$acc are comments */

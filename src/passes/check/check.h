@@ -16,6 +16,10 @@ typedef struct {
 /* Gives a routine with no directive the level that its loops and calls need. */
 void infer_routine_levels(const IrUnit *unit);
 
+/* Runs the check on each routine. With spares, drops those that fail it: see spares.c. */
+typedef void RoutineCheck(IrFunction *function, const void *context);
+void check_routines(IrUnit *unit, bool has_spares, RoutineCheck *check, const void *context);
+
 void check_levels(const Scope *scope);
 void check_loop_forms(const Scope *scope);
 void check_clauses(const Scope *scope);

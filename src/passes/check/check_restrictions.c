@@ -15,13 +15,20 @@ static void check_scope(const Scope *scope, bool runs_on_gpu) {
         check_for_gpu(scope);
 }
 
+typedef struct {
+    bool strict, has_gpu;
+} Demands;
+
+static void check_routine(IrFunction *function, const void *context) {
+    const Demands *demands = context;
+    Scope scope = {.function = function, .body = function->body, .strict = demands->strict};
+    check_scope(&scope, demands->has_gpu && function->bound == NULL);
+}
+
 void check_restrictions(IrUnit *unit, const PassOptions *options) {
     bool has_gpu = (unit->targets & (IR_TARGET_GPU | IR_TARGET_EMULATED)) != 0;
     infer_routine_levels(unit);
-    FOR_EACH (function, unit->functions) {
-        Scope scope = {.function = *function, .body = (*function)->body, .strict = options->strict};
-        check_scope(&scope, has_gpu && (*function)->bound == NULL);
-    }
+    check_routines(unit, options->exports_all, check_routine, &(Demands){options->strict, has_gpu});
     FOR_EACH (construct, unit->constructs) {
         Scope scope = {
             .construct = *construct, .body = (*construct)->body, .strict = options->strict};

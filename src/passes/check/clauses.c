@@ -2,6 +2,7 @@
  * private, firstprivate and reduction (2.5.13 to 2.5.15, 2.9.10, 2.9.11). */
 #include "ir/walk.h"
 #include "passes/check/check.h"
+#include "support/severity.h"
 
 static void check_positive(const IrExpression *size, const char *clause, Position position) {
     if (size != NULL && size->kind == IR_INTEGER && size->integer <= 0)
@@ -26,11 +27,11 @@ static void check_level_size(const Scope *scope, const IrExpression *size, const
     if (size == NULL || !scope->strict)
         return;
     if (!is_in_construct(scope, IR_KERNELS))
-        report_warning(position, "the specification allows a size in '%s' only inside 'kernels'",
-                       clause);
+        report_departure(position, "the specification allows a size in '%s' only inside 'kernels'",
+                         clause);
     else if (construct_has_size)
-        report_warning(position, "the specification allows no size in '%s' when 'kernels' has one",
-                       clause);
+        report_departure(position,
+                         "the specification allows no size in '%s' when 'kernels' has one", clause);
 }
 
 static void check_loop_sizes(const Scope *scope, const IrLoopClauses *clauses) {
@@ -44,8 +45,8 @@ static void check_loop_sizes(const Scope *scope, const IrLoopClauses *clauses) {
         check_positive(*size, "tile", position);
     if (scope->strict && clauses->reductions.count > 0 && (clauses->levels & IR_GANG) &&
         (clauses->gang_dimension > 1 || construct->gangs.count > 1))
-        report_warning(position, "the specification allows no 'reduction' on a 'gang' loop with "
-                                 "gangs of several dimensions");
+        report_departure(position, "the specification allows no 'reduction' on a 'gang' loop with "
+                                   "gangs of several dimensions");
 }
 
 /* The type, or the type of a member, that the operator does not take; null if there is none. */

@@ -3,6 +3,7 @@
 #include "ir/notation.h"
 #include "ir/walk.h"
 #include "passes/check/check.h"
+#include "support/severity.h"
 
 enum { RANK_SEQ, RANK_VECTOR, RANK_WORKER, RANK_GANG, RANK_ANY = RANK_GANG + IR_GANG_DIMENSIONS };
 
@@ -125,7 +126,7 @@ static bool asks_for_grid(Nesting *nesting, IrStatement *statement, IrLoopClause
                        "compiler chooses both";
     remark(nesting->scope->construct->procedure, inner->position, "Note: %s", text);
     if (nesting->scope->strict)
-        report_warning(inner->position, "%s", text);
+        report_departure(inner->position, "%s", text);
     LIST_APPEND(&nesting->repeating, outer);
     LIST_APPEND(&nesting->repeating, inner);
     return true;

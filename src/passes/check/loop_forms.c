@@ -3,6 +3,7 @@
 #include "ir/notation.h"
 #include "ir/walk.h"
 #include "passes/check/check.h"
+#include "support/severity.h"
 
 typedef LIST(const IrLabel *) LabelList;
 
@@ -209,7 +210,7 @@ static bool check_loop(IrStatement *statement, void *context) {
             report_note(clauses->position,
                         "'seq' on this directive would make the loop sequential");
         } else if (scope->strict) {
-            report_warning(position, "%s", reason);
+            report_departure(position, "%s", reason);
         }
         clauses->mode = IR_LOOP_SEQ;
         clauses->levels = 0;

@@ -8,6 +8,7 @@
 #include "passes/loops/locals.h"
 #include "passes/loops/plan.h"
 #include "passes/passes.h"
+#include "support/severity.h"
 
 typedef struct {
     Region region;
@@ -145,7 +146,7 @@ static void warn_of_departure(const Resolver *resolver, const IrStatement *loop,
                           name));
     }
     if (resolver->options->strict && !resolver->is_quiet && !role->variable->is_temporary) {
-        report_warning(
+        report_departure(
             loop->position,
             "'%s' is taken as %s of this loop, which the specification does not promise", name,
             role->kind == ROLE_REDUCTION ? "a reduction variable" : "a private variable");

@@ -2,6 +2,8 @@
  * one error the rest of the construct stays quiet. */
 #include "front/fortran/syntax/nesting.h"
 
+#include "support/severity.h"
+
 #include <string.h>
 
 static const char *name_of(DirectiveKind kind) {
@@ -116,10 +118,10 @@ static bool take_optional_end(FNesting *nesting, const FText *text, DirectiveKin
             (level->directive != kind && !abbreviates(kind, level->directive)))
             continue;
         if (nesting->source->options->strict && level->directive != kind)
-            report_warning(start_of(text), "the specification ends '%s' with 'end %s'",
-                           name_of(level->directive), name_of(level->directive));
+            report_departure(start_of(text), "the specification ends '%s' with 'end %s'",
+                             name_of(level->directive), name_of(level->directive));
         else if (nesting->source->options->strict && kind == DIRECTIVE_LOOP)
-            report_warning(start_of(text), "the specification has no 'end loop'");
+            report_departure(start_of(text), "the specification has no 'end loop'");
         level->statement->end = text;
         return true;
     }
@@ -137,8 +139,8 @@ static bool ends_block_as_loop(const FNesting *nesting, const FText *text, Direc
         level->statement->body.count != 1 || level->statement->body.items[0]->kind != F_DIRECTIVE)
         return false;
     if (nesting->source->options->strict)
-        report_warning(start_of(text), "the specification ends '%s' with 'end %s'",
-                       name_of(level->directive), name_of(level->directive));
+        report_departure(start_of(text), "the specification ends '%s' with 'end %s'",
+                         name_of(level->directive), name_of(level->directive));
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* Finds the name that a misspelt word was meant to be. */
-#include "front/directive/table.h"
+#include "support/suggest.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -23,7 +23,8 @@ static size_t edit_distance(const char *word, const char *name) {
                 cost[row][column] = row + column;
                 continue;
             }
-            const bool differs = tolower((unsigned char)word[row - 1]) != name[column - 1];
+            const bool differs =
+                tolower((unsigned char)word[row - 1]) != tolower((unsigned char)name[column - 1]);
             size_t best = smaller(cost[row - 1][column], cost[row][column - 1]) + 1;
             best = smaller(best, cost[row - 1][column - 1] + differs);
             if (row > 1 && column > 1 && word[row - 1] == name[column - 2] &&
