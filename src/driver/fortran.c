@@ -168,17 +168,55 @@ static bool translate(const void *context) {
     return false;
 }
 
+/* ---- Without OpenACC ---- */
+
+/* Most files are plain to see, and are spared a second preprocessing. */
+static bool may_have_concurrent(const Compilation *compilation) {
+    g_autofree char *text = NULL;
+    const char *path =
+        compilation->saved_input != NULL ? compilation->saved_input : compilation->input->text;
+    return g_file_get_contents(path, &text, NULL, NULL) &&
+           g_regex_match_simple("concurrent|include", text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+static bool rewrite_loops(const void *context) {
+    const Compilation *compilation = context;
+    const char *messages = scratch_path("messages");
+    Bytes text = read_source(compilation, messages);
+    if (text.bytes == NULL)
+        return false;
+    if (!g_regex_match_simple("concurrent|^[^!]*include", text.bytes,
+                              G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_MULTILINE, 0))
+        return compile_original(compilation);
+    size_t errors = error_count();
+    IrUnit *unit = new_unit(compilation, text);
+    const FFront *front =
+        read_fortran_source(unit, text.bytes, text.size, fortran_front_options(compilation));
+    if (error_count() > errors || !fortran_is_rewritten(front))
+        return error_count() == errors && compile_original(compilation);
+    show_messages(messages);
+    text = host_text(unit, front);
+    const char *path = scratch_path("host");
+    StringList command = fortran_host_command(compilation, path);
+    add_output(&command, compilation, compilation->output);
+    return write_file(path, text.bytes, text.size) &&
+           run_command(command, compilation->input->text) && write_dependencies(compilation);
+}
+
 /* -M writes modules too, and so needs their supplements. */
 bool compile_fortran(const Compilation *compilation) {
     const Options *options = compilation->options;
     bool only_preprocesses = options->mode == MODE_PREPROCESS && !has_option(options, "-M") &&
                              !has_option(options, "-MM");
+    const char *what = arena_format("the compiler, working on %s,", compilation->input->text);
+    if (!options->openacc && options->mode != MODE_PREPROCESS && !options->is_dry_run &&
+        may_have_concurrent(compilation))
+        return finish_job(start_function(rewrite_loops, compilation, what));
     if (!options->openacc || only_preprocesses)
         return compile_original(compilation);
     if (options->is_dry_run)
         return options->mode < MODE_SYNTAX ? show_parts(compilation)
                                            : compile_original(compilation);
-    const char *what = arena_format("the compiler, working on %s,", compilation->input->text);
     return finish_job(start_function(translate, compilation, what));
 }
 

@@ -55,6 +55,7 @@ typedef struct {
     const IrExpression *gangs, *workers, *vector_length; /* gang(n) and its kin, or null */
     uint32_t collapse; /* the loops that the directive covers, by collapse or tile; at least 1 */
     bool forces_collapse;
+    bool is_concurrent;    /* the loops of a do concurrent */
     bool is_static;        /* gang(static:): all such loops must give a gang the same iterations */
     IrExpressionList tile; /* innermost loop first; a null size is `*` */
     IrPrivateList privates;

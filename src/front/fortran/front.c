@@ -1,6 +1,6 @@
 /* The steps of the Fortran front end: read the lines, parse the statements, then walk the host code
  * and lower each construct and routine that it meets. */
-#include "front/fortran/host/host.h"
+#include "front/fortran/host/concurrent.h"
 #include "ir/notation.h"
 #include "ir/walk.h"
 #include "support/severity.h"
@@ -53,8 +53,8 @@ static void offer_procedures(FShared *shared, FUnit *unit) {
         offer_procedures(shared, *procedure);
 }
 
-FFront *read_fortran_unit(IrUnit *unit, const char *text, size_t length, const FOptions *options) {
-    const size_t errors = error_count();
+FFront *read_fortran_source(IrUnit *unit, const char *text, size_t length,
+                            const FOptions *options) {
     ir_set_notation(&ir_fortran_notation);
     FFront *front = NEW(FFront);
     front->source = f_read_source(unit->path, text, length, options);
@@ -62,6 +62,14 @@ FFront *read_fortran_unit(IrUnit *unit, const char *text, size_t length, const F
     if (!front->source->is_incomplete)
         front->units = f_parse_source(front->source);
     front->shared = f_new_shared(f_new_program(front->units, options), unit, options);
+    FOR_EACH (item, front->units)
+        f_make_plain_loops(front, *item);
+    return front;
+}
+
+FFront *read_fortran_unit(IrUnit *unit, const char *text, size_t length, const FOptions *options) {
+    const size_t errors = error_count();
+    FFront *front = read_fortran_source(unit, text, length, options);
     FOR_EACH (item, front->units)
         f_read_host_unit(front, *item);
     for (size_t index = 0; options->exports_all && index < front->units.count; index++)
@@ -76,7 +84,7 @@ FFront *read_fortran_unit(IrUnit *unit, const char *text, size_t length, const F
 bool fortran_is_rewritten(const FFront *front) {
     const IrUnit *unit = front->shared->unit;
     return unit->constructs.count > 0 || unit->functions.count > 0 ||
-           front->entered_locals.count > 0 ||
+           front->entered_locals.count > 0 || front->plain_loops.count > 0 ||
            (front->host_atomics.count > 0 && front->shared->options->has_openmp);
 }
 

@@ -33,6 +33,10 @@ typedef struct FFront FFront;
  * line markers. With errors, the unit holds the constructs and routines that had none. */
 FFront *read_fortran_unit(IrUnit *unit, const char *text, size_t length, const FOptions *options);
 
+/* The part of that which a compilation without OpenACC needs: the unit stays empty, and the host
+ * text differs from the source only in the loops that gfortran cannot read. */
+FFront *read_fortran_source(IrUnit *unit, const char *text, size_t length, const FOptions *options);
+
 /* Records the remarks of -Minfo=intensity for all loops and array assignments. */
 void remark_on_fortran_intensity(const char *path, const char *text, size_t length,
                                  const FOptions *options);

@@ -6,14 +6,16 @@
 typedef struct Attempt {
     jmp_buf exit;
     bool is_quiet;
+    FRefusal *first; /* of a rehearsal, or null */
     struct Attempt *outer;
 } Attempt;
 
 static Attempt *innermost;
 
-static bool run(FAction *action, void *context, bool is_quiet) {
+static bool run(FAction *action, void *context, bool is_quiet, FRefusal *first) {
     Attempt *const attempt = NEW(Attempt);
     attempt->is_quiet = is_quiet;
+    attempt->first = first;
     attempt->outer = innermost;
     innermost = attempt;
     if (setjmp(attempt->exit) != 0) {
@@ -26,11 +28,18 @@ static bool run(FAction *action, void *context, bool is_quiet) {
 }
 
 bool f_attempt(FAction *action, void *context) {
-    return run(action, context, innermost != NULL && innermost->is_quiet);
+    return run(action, context, innermost != NULL && innermost->is_quiet,
+               innermost != NULL ? innermost->first : NULL);
 }
 
 bool f_attempt_quietly(FAction *action, void *context) {
-    return run(action, context, true);
+    return run(action, context, true, NULL);
+}
+
+FRefusal f_rehearse(FAction *action, void *context) {
+    FRefusal first = {0};
+    run(action, context, true, &first);
+    return first;
 }
 
 void f_refuse(Position position, const char *format, ...) {
@@ -40,6 +49,8 @@ void f_refuse(Position position, const char *format, ...) {
     va_end(arguments);
     if (innermost == NULL || !innermost->is_quiet)
         report_error(position, "%s", text);
+    else if (innermost->first != NULL && innermost->first->text == NULL)
+        *innermost->first = (FRefusal){position, text};
     f_abandon();
 }
 

@@ -42,4 +42,11 @@ Plan judge_loop(const PlanRequest *request);
 /* For one that a directive says is parallel. */
 Plan trust_loop(const PlanRequest *request);
 
+/* For a do concurrent: warns of a sure dependence, which may become the plan's obstacle, and of a
+ * kernel that is sequential. */
+void check_concurrent_plan(const PlanRequest *request, bool may_keep_order, Plan *plan);
+
+/* For an implied construct: a scalar that it does not assign is firstprivate, as under parallel. */
+void privatize_read_scalars(IrConstruct *construct);
+
 #endif

@@ -276,8 +276,10 @@ static void resolve_loop(Resolver *resolver, Surroundings around, IrStatement *s
             .listed = clauses->reductions,
             .outer = around.reductions,
             .covers_next = clauses->collapse > (around.directive != NULL ? around.covered + 1 : 1)};
-        const Plan plan =
-            treatment == TREAT_BY_JUDGING ? judge_loop(&request) : trust_loop(&request);
+        Plan plan = treatment == TREAT_BY_JUDGING ? judge_loop(&request) : trust_loop(&request);
+        if (clauses->is_concurrent && !resolver->is_quiet) {
+            check_concurrent_plan(&request, is_in_kernels(resolver), &plan);
+        }
         announce(resolver, statement, &plan, treatment);
         const bool has_own_index = treatment == TREAT_AS_PARALLEL;
         cut_nest(&around, statement, plan.obstacle == NULL);
@@ -311,6 +313,9 @@ void resolve_loops(IrUnit *unit, const PassOptions *options) {
     }
     FOR_EACH (item, unit->constructs) {
         IrConstruct *construct = *item;
+        if (construct->is_implied) {
+            privatize_read_scalars(construct);
+        }
         if (construct->body != NULL && construct->kind != IR_SERIAL) {
             Resolver resolver = {construct_region(unit, construct), options, .is_quiet = false};
             resolve_statement(&resolver, (Surroundings){.reductions = construct->reductions},

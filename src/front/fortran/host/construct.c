@@ -3,6 +3,7 @@
 #include "front/directive/meaning.h"
 #include "front/fortran/host/host.h"
 #include "front/fortran/lower/objects.h"
+#include "ir/walk.h"
 
 static const FSyntax *syntax_of(const FSite *site, const Phrase *phrase) {
     return f_parse_phrase(site->statement->text, phrase);
@@ -76,6 +77,24 @@ static void expect_declared_allocatables(FSite *site) {
     }
 }
 
+/* A scalar that a do concurrent only passes to a procedure is private, unless it is `shared`. */
+static bool share_passed_scalars(FStatement *statement, void *context) {
+    FSite *site = context;
+    const IrVariableList passed = ir_escaping_variables(site->lowering.construct->body);
+    FOR_EACH (locality, statement->localities)
+        for (size_t index = 0; locality->kind == F_SHARED && index < locality->names.count;
+             index++) {
+            const FSyntax *name = locality->names.items[index];
+            FSymbol *symbol = f_variable(site->lowering.scope, name->text, name->position);
+            const FCapture *capture = g_hash_table_lookup(site->captures, symbol);
+            if (capture != NULL && !ir_type_is_aggregate(capture->storage.variable->type) &&
+                ir_has_variable(passed, capture->storage.variable))
+                f_add_item(site, (IrDataItem){.action = IR_DATA_COPY},
+                           f_symbol_term(symbol, name->position));
+        }
+    return statement->kind == F_DIRECTIVE;
+}
+
 static void fill_construct(FSite *site, void *context) {
     (void)context;
     FLowering *lowering = &site->lowering;
@@ -89,6 +108,7 @@ static void fill_construct(FSite *site, void *context) {
                                  read_condition,
                                  read_device};
     construct->is_combined = directive->form->association == APPLIES_TO_LOOP;
+    construct->is_implied = site->statement->is_implied;
     read_construct_clauses(&reader, construct);
     if (ir_is_compute(construct))
         f_find_privatized(site);
@@ -103,6 +123,8 @@ static void fill_construct(FSite *site, void *context) {
         f_lower_region(lowering);
         expect_declared_allocatables(site);
     }
+    if (construct->is_implied && !lowering->has_failed)
+        f_visit_statements(site->statement->body, share_passed_scalars, site);
 }
 
 typedef struct {

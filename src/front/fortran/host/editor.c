@@ -98,6 +98,10 @@ void f_remove_texts(FEditor *editor, const FText *first, const FText *last) {
     }
 }
 
+bool f_is_removed(FEditor *editor, const FText *text) {
+    return edit_of(editor, text)->is_removed;
+}
+
 /* ---- Printing ---- */
 
 typedef struct {

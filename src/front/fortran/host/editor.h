@@ -23,6 +23,7 @@ void f_insert_at_end(FEditor *editor, const FUnit *unit, StringList lines);
 
 void f_replace_text(FEditor *editor, const FText *text, const char *replacement);
 void f_remove_texts(FEditor *editor, const FText *first, const FText *last);
+bool f_is_removed(FEditor *editor, const FText *text);
 
 const char *f_edited_text(const FEditor *editor, size_t *length);
 

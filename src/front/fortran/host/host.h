@@ -36,6 +36,13 @@ typedef struct {
     const char *replacement;
 } FReplacement;
 
+/* A do concurrent in a form that gfortran reads: its new statement, and the lines round it. */
+typedef struct {
+    const FStatement *loop;
+    const char *header;
+    StringList before, after;
+} FPlainLoop;
+
 struct FFront {
     const FSource *source;
     FUnitList units;
@@ -48,6 +55,7 @@ struct FFront {
     bool reads_bounds;      /* of a callee, so calls are not followed */
     LIST(FCallPoint) call_points;
     LIST(FReplacement) replacements;
+    LIST(FPlainLoop) plain_loops;            /* an outer one before those in it */
     FStatementList host_atomics, host_loops; /* directives outside any compute construct */
 };
 

@@ -49,9 +49,7 @@ typedef struct {
 
 static bool survey_statement(FStatement *statement, void *context) {
     Survey *survey = context;
-    survey->is_unreadable |= statement->localities.count > 0 ||
-                             ((statement->kind == F_CONCURRENT || statement->kind == F_FORALL) &&
-                              statement->type != NULL);
+    survey->is_unreadable |= statement->kind == F_FORALL && statement->type != NULL;
     survey->prints |= statement->kind == F_PRINT;
     return true;
 }
@@ -65,26 +63,37 @@ static bool may_flush(const FUnit *unit) {
     return true;
 }
 
+/* A label of an implied construct is its loop's, and must come first. */
+static void insert_opening(FEditor *editor, const FStatement *statement, StringList lines) {
+    if (statement->is_implied)
+        f_surround(editor, statement, lines, (StringList){0});
+    else
+        f_insert_before(editor, statement->text, lines);
+}
+
 /* The region stays as dead code, so that gfortran checks it and counts its variables as used. */
 static void place_compute(FEditor *editor, const FSite *site, bool routines_print) {
     const FStatement *statement = site->statement;
     const FText *last = last_text(statement);
     Survey survey = {.prints = routines_print};
     f_visit_statements(statement->body, survey_statement, &survey);
-    const bool shares_end = statement->body.count > 0 && statement->body.items[0]->shares_end;
+    const FStatement *loop = statement;
+    while (loop->kind == F_DIRECTIVE && loop->body.count > 0 &&
+           (loop == statement || statement->is_implied))
+        loop = loop->body.items[0];
+    const bool shares_end = loop->shares_end;
     if (survey.prints && may_flush(f_scope_unit(site->lowering.scope)))
-        f_insert_before(editor, statement->text,
-                        lines_of("block\nintrinsic flush\ncall flush(6)\nend block"));
-    f_insert_before(editor, statement->text, whole_call(site));
+        insert_opening(editor, statement,
+                       lines_of("block\nintrinsic flush\ncall flush(6)\nend block"));
+    insert_opening(editor, statement, whole_call(site));
     if (!survey.is_unreadable && !shares_end) {
-        f_insert_before(editor, statement->text, lines_of("if(.false.)then"));
+        insert_opening(editor, statement, lines_of("if(.false.)then"));
         f_insert_after(editor, last, lines_of("end if"));
         return;
     }
     f_remove_texts(editor, statement->text, last);
     if (shares_end)
-        f_surround(editor, &(FStatement){.text = statement->body.items[0]->end}, lines_of("!"),
-                   (StringList){0});
+        f_surround(editor, &(FStatement){.text = loop->end}, lines_of("!"), (StringList){0});
 }
 
 static bool find_output(IrStatement *statement, void *context) {
@@ -281,6 +290,14 @@ static void place_atomic(FEditor *editor, const FStatement *statement) {
         f_insert_after(editor, last_text(statement), lines_of("!$omp end atomic"));
 }
 
+static void place_plain_loop(FEditor *editor, const FPlainLoop *plain) {
+    if (f_is_removed(editor, plain->loop->text))
+        return;
+    f_surround(editor, plain->loop, plain->before, (StringList){0});
+    f_replace_text(editor, plain->loop->text, plain->header);
+    f_insert_after(editor, plain->loop->end, plain->after);
+}
+
 const char *print_fortran_host_text(const FFront *front, size_t *length) {
     FEditor *editor = f_new_editor(front->source);
     const bool routines_print = any_routine_prints(front->shared->unit);
@@ -293,6 +310,8 @@ const char *print_fortran_host_text(const FFront *front, size_t *length) {
         place_abandonment(editor, *variable);
     FOR_EACH (replacement, front->replacements)
         f_replace_text(editor, replacement->text, replacement->replacement);
+    FOR_EACH (plain, front->plain_loops)
+        place_plain_loop(editor, plain);
     for (size_t index = 0; front->shared->options->has_openmp && index < front->host_atomics.count;
          index++)
         place_atomic(editor, front->host_atomics.items[index]);

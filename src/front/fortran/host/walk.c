@@ -1,6 +1,6 @@
 /* Walks the host code of a unit. It finds the directives, and the few other statements that
  * matter, and resolves no name that they do not need. */
-#include "front/fortran/host/host.h"
+#include "front/fortran/host/concurrent.h"
 
 typedef struct {
     FFront *front;
@@ -189,20 +189,23 @@ static void read_unit(void *context) {
     FScope *scope = f_unit_scope(front->shared->program, unit);
     const size_t first = front->sites.count;
     Walker walker = {front, scope, f_lower_declares(front, scope), false};
+    if (front->source->options->stdpar)
+        f_imply_regions(front, scope);
     check_entries(unit);
     walk_statements(&walker, unit->statements);
     if (walker.has_compute)
         f_find_dead_inputs(front, scope, first);
-    if (unit->kind < F_SUBROUTINE || unit->kind > F_MODULE_PROCEDURE ||
-        !front->source->has_directives)
+    if (unit->kind < F_SUBROUTINE || unit->kind > F_MODULE_PROCEDURE)
         return;
     /* A procedure whose heading cannot be read matters only if it has directives. */
     if (unit->has_directives)
         find_routine_directive(reading);
-    else
+    else if (front->source->has_directives)
         f_attempt_quietly(find_routine_directive, reading);
     if (reading->routine != NULL)
         f_export_routine(front->shared, unit);
+    else if (front->source->options->stdpar)
+        f_export_pure_procedure(front, unit);
 }
 
 void f_read_host_unit(FFront *front, FUnit *unit) {

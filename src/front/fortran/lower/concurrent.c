@@ -51,6 +51,7 @@ static void lower_iteration(FLowering *lowering, FStatement *statement) {
 typedef struct {
     IrStatement *body;
     IrVariableList varying; /* between iterations */
+    IrVariableList settled; /* by a clause or a locality list */
     bool is_found;
 } ScratchSearch;
 
@@ -72,25 +73,72 @@ static bool note_varying(IrStatement *statement, void *context) {
     return true;
 }
 
+/* The variable or pointer that a place starts with, or null. */
+static const IrVariable *root_of(const IrExpression *place) {
+    while (place->kind != IR_VARIABLE && place->operands.count > 0)
+        place = place->operands.items[0];
+    return place->kind == IR_VARIABLE ? place->variable : NULL;
+}
+
 static bool find_scratch(IrStatement *statement, void *context) {
     ScratchSearch *search = context;
     if (statement->kind != IR_ASSIGN || statement->assign.place->kind == IR_VARIABLE)
         return true;
     const IrVariable *holder = ir_place_variable(statement->assign.place);
     bool varies = holder != NULL && declares(search->body, holder);
+    FOR_EACH (variable, search->settled)
+        varies = varies || root_of(statement->assign.place) == *variable;
     FOR_EACH (variable, search->varying)
         varies = varies || ir_mentions(statement->assign.place, *variable);
     search->is_found |= !varies;
     return true;
 }
 
+static bool note_privates(IrStatement *statement, void *context) {
+    ScratchSearch *search = context;
+    if (statement->kind == IR_LOOP)
+        FOR_EACH (item, statement->loop->clauses.privates)
+            ir_add_variable(&search->settled, item->variable);
+    return true;
+}
+
 /* Iterations may all write one array before they read it (Fortran 2018, 11.1.7.5). Such a loop is
  * left to the analysis, which gives each its own copy, or keeps the order. */
-static bool shares_scratch(IrStatement *body, IrVariableList indices) {
-    ScratchSearch search = {body, indices, false};
+static bool shares_scratch(IrStatement *body, IrVariableList indices, IrVariableList settled) {
+    ScratchSearch search = {body, indices, settled, false};
+    ir_visit_statements(body, note_privates, &search);
     ir_visit_statements(body, note_varying, &search);
     ir_visit_statements(body, find_scratch, &search);
     return search.is_found;
+}
+
+typedef struct {
+    FLowering *lowering;
+    const FSyntax *name;
+    IrVariableList variables;
+} Settled;
+
+static void add_shared(void *context) {
+    Settled *settled = context;
+    const Position position = settled->name->position;
+    FSymbol *symbol = f_variable(settled->lowering->scope, settled->name->text, position);
+    if (symbol->shape.rank > 0 || symbol->type.category >= F_CHARACTER)
+        ir_add_variable(&settled->variables,
+                        f_storage(settled->lowering, symbol, position)->variable);
+}
+
+static IrVariableList settled_variables(FLowering *lowering, const FStatement *statement,
+                                        IrReductionList reductions) {
+    Settled settled = {.lowering = lowering};
+    FOR_EACH (reduction, reductions)
+        ir_add_variable(&settled.variables, reduction->item.variable);
+    FOR_EACH (locality, statement->localities)
+        for (size_t index = 0; locality->kind == F_SHARED && index < locality->names.count;
+             index++) {
+            settled.name = locality->names.items[index];
+            f_attempt_quietly(add_shared, &settled);
+        }
+    return settled.variables;
 }
 
 static void add_reductions(FLowering *lowering, const FStatement *statement,
@@ -112,6 +160,7 @@ void f_lower_concurrent(FLowering *lowering, FStatement *statement, IrLoopClause
         clauses = (IrLoopClauses){.mode = IR_LOOP_INDEPENDENT, .position = statement->position};
     if (clauses.mode != IR_LOOP_UNMARKED) {
         clauses.mode = clauses.mode == IR_LOOP_DEFAULT ? IR_LOOP_INDEPENDENT : clauses.mode;
+        clauses.is_concurrent = true;
         jumps->covered_loops = clauses.collapse = MAX(clauses.collapse, count);
         add_reductions(lowering, statement, &clauses);
     }
@@ -140,8 +189,8 @@ void f_lower_concurrent(FLowering *lowering, FStatement *statement, IrLoopClause
     lowering->scope = inside;
     lowering->block = body;
     lower_iteration(lowering, statement);
-    if (!is_marked && clauses.mode == IR_LOOP_INDEPENDENT && clauses.reductions.count == 0 &&
-        shares_scratch(body, indices))
+    if (!is_marked && clauses.mode == IR_LOOP_INDEPENDENT &&
+        shares_scratch(body, indices, settled_variables(lowering, statement, clauses.reductions)))
         clauses.mode = IR_LOOP_AUTO;
     ir_append(block, nest->block.statements.items[0])->loop->clauses = clauses;
 }

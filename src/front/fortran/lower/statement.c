@@ -103,7 +103,9 @@ static bool defines_function(const FLowering *lowering, const FStatement *statem
 
 static void lower_directive(FLowering *lowering, FStatement *statement) {
     const Directive *directive = statement->directive;
-    if (directive->kind == DIRECTIVE_LOOP)
+    if (statement->is_implied)
+        f_lower_statements(lowering, lowering->block, statement->body);
+    else if (directive->kind == DIRECTIVE_LOOP)
         f_lower_marked_loop(lowering, statement);
     else if (directive->kind == DIRECTIVE_ATOMIC)
         f_lower_atomic(lowering, statement);

@@ -35,7 +35,7 @@ bool f_report_odd_spaces(FSource *source, uint32_t line) {
     const bool has_mark =
         f_line_has(text, column, "!") || (source->options->is_fixed_form && column == 0 &&
                                           (f_line_has(text, 0, "c") || f_line_has(text, 0, "*")));
-    if (!has_mark || !f_line_has(text, column + 1, "$acc") ||
+    if (!has_mark || source->options->ignores_acc || !f_line_has(text, column + 1, "$acc") ||
         (column == first && !f_line_has(text, column + F_SENTINEL_LENGTH, NO_BREAK_SPACE)))
         return false;
     report_error(f_line_position(source, line, column == first ? first + F_SENTINEL_LENGTH : first),

@@ -153,6 +153,7 @@ static void read_do(FReading *reading) {
         read_condition(reading);
     } else if (f_accept(cursor, "concurrent (")) {
         reading->statement->kind = F_CONCURRENT;
+        reading->statement->header_start = (uint32_t)cursor->at;
         read_concurrent_header(reading);
         FLocality locality = {0};
         while (accept_locality(cursor, &locality))

@@ -49,7 +49,7 @@ static LineKind classify(FSource *source, uint32_t index, uint32_t *column) {
     const char mark = g_ascii_tolower(line.text[0]);
     *column = 0;
     if (mark == 'c' || mark == '*' || mark == '!') {
-        if (f_line_has(&line, 1, "$acc"))
+        if (f_line_has(&line, 1, "$acc") && !source->options->ignores_acc)
             return DIRECTIVE_LINE;
         if (!source->options->has_openmp || !is_conditional(&line))
             return COMMENT_LINE;
@@ -62,7 +62,7 @@ static LineKind classify(FSource *source, uint32_t index, uint32_t *column) {
     const uint32_t first = f_skip_line_blanks(&line, *column);
     bool is_continuation = false;
     const bool is_mark = f_fixed_start(&line, &is_continuation) == first + 1 && is_continuation;
-    if (f_line_has(&line, first, "!$acc") && !is_mark)
+    if (f_line_has(&line, first, "!$acc") && !is_mark && !source->options->ignores_acc)
         report_warning(f_line_position(source, index, first),
                        "this line is a comment, not a directive: in fixed form '!$acc' starts in "
                        "column 1");

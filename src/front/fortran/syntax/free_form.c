@@ -23,7 +23,7 @@ static LineKind classify(const Reader *reader, uint32_t index, uint32_t *column)
         return COMMENT_LINE;
     if (line->text[*column] != '!')
         return CODE_LINE;
-    if (f_line_has(line, *column, "!$acc")) {
+    if (f_line_has(line, *column, "!$acc") && !source->options->ignores_acc) {
         *column += F_SENTINEL_LENGTH;
         if (ends_word(line, *column) || reader->assembly->is_directive)
             return DIRECTIVE_LINE;

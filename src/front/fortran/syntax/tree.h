@@ -271,6 +271,8 @@ struct FStatement {
     LIST(FLocality) localities;
     LIST(uint32_t) labels;
     bool is_error;
+    uint32_t header_start; /* of do concurrent: the offset after its first parenthesis */
+    bool is_implied; /* a kernels directive that -stdpar put round its body, whose text it has */
     /* The body of a loop directive or a combined construct is one loop, and that of atomic one or
      * two assignments. A directive that is broken has been reported, and leaves no statement. */
     const Directive *directive;
