@@ -51,9 +51,11 @@ bool f_is_simply_contiguous(const FTerm *term) {
 }
 
 bool f_clashes_with_spans(const char *text) {
-    g_autofree char *names =
-        g_strdelimit(g_strdup_printf("(?<!%%)\\b(%s)\\b", intrinsics), ",", '|');
-    return g_regex_match_simple(names, text, G_REGEX_CASELESS, 0);
+    static GRegex *names;
+    if (names == NULL)
+        names = g_regex_new(g_strdelimit(arena_format("(?<!%%)\\b(%s)\\b", intrinsics), ",", '|'),
+                            G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    return g_regex_match(names, text, 0, NULL);
 }
 
 /* Null if it has no text that can be used. */

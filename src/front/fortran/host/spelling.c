@@ -4,17 +4,34 @@
 
 #include <string.h>
 
-/* Fixed form has no blanks, so a name counts even inside a word. */
-static bool is_in_statements(const FSource *source, const char *name) {
-    static GString *text;
-    if (text == NULL) {
-        text = g_string_new("");
-        FOR_EACH (statement, source->statements)
-            if (!(*statement)->is_directive)
-                g_string_append_printf(text, "%s\n", (*statement)->text);
-        g_string_ascii_down(text);
+static gboolean is_in_word(void *word, void *unused, void *name) {
+    (void)unused;
+    return strstr(word, name) != NULL;
+}
+
+static GHashTable *words_of(const FSource *source) {
+    GHashTable *words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (statement, source->statements) {
+        for (const char *at = (*statement)->text; !(*statement)->is_directive && *at != '\0';) {
+            const size_t length = strcspn(at, " \t()[],=+-*/:%<>.'\"");
+            g_hash_table_add(words, g_ascii_strdown(at, (gssize)length));
+            at += MAX(length, 1);
+        }
     }
-    return strstr(text->str, name) != NULL;
+    return words;
+}
+
+/* Fixed form has no blanks, so a name counts even inside a word. Nearly every name is a whole word
+ * somewhere, which spares the search. */
+static bool is_in_statements(const FSource *source, const char *name) {
+    static const FSource *indexed;
+    static GHashTable *words;
+    if (source != indexed) {
+        g_clear_pointer(&words, g_hash_table_unref);
+        words = words_of(indexed = source);
+    }
+    return g_hash_table_contains(words, name) ||
+           g_hash_table_find(words, is_in_word, (void *)name) != NULL;
 }
 
 void f_check_spelling(const FSite *site, const FSymbol *variable, const char *clause,
