@@ -3,6 +3,7 @@
  * run-time test that the bytes which the scope touches through them do not. */
 #include "analysis/dependence.h"
 
+#include "analysis/aliases.h"
 #include "analysis/collision.h"
 #include "analysis/effects.h"
 #include "analysis/footprint.h"
@@ -35,6 +36,7 @@ static void add_to_group(Judge *judge, const Access *access) {
     FOR_EACH (known, judge->groups) {
         if (base.variable != NULL && known->base.variable != NULL &&
             is_same_variable(known->base.variable, base.variable) &&
+            ir_type_element(known->base.variable->type) == ir_type_element(base.variable->type) &&
             known->base.is_target == base.is_target) {
             group = known;
         }
@@ -174,7 +176,8 @@ typedef enum {
 } Overlap;
 
 static Overlap origin_overlap(const Judge *judge, Origin left, Origin right) {
-    if (is_same_variable(left.variable, right.variable) && left.is_target == right.is_target) {
+    if (may_share_bytes(left.variable, right.variable) &&
+        (left.is_target == right.is_target || left.variable->object != right.variable->object)) {
         return OVERLAP_POSSIBLE;
     }
     if ((!left.is_target && !right.is_target) || is_unreachable(judge, left, false) ||

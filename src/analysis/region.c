@@ -1,6 +1,7 @@
 /* Works out which scalars of a region must be treated as memory. */
 #include "analysis/trace.h"
 
+#include "analysis/aliases.h"
 #include "ir/walk.h"
 
 static bool note_atomic(IrStatement *statement, void *scalars) {
@@ -61,7 +62,7 @@ static void note_globals(IrStatement *body, GlobalSearch *search) {
 
 static bool has_view(IrVariableList list, const IrVariable *variable) {
     FOR_EACH (item, list) {
-        if (is_same_variable(*item, variable)) {
+        if (may_share_bytes(*item, variable)) {
             return true;
         }
     }
@@ -74,10 +75,12 @@ Region construct_region(const IrUnit *unit, const IrConstruct *construct) {
     GlobalSearch search = {0};
     note_globals(construct->body, &search);
     const IrVariableList assigned = ir_assigned_variables(construct->body);
+    const IrVariableList aliased = aliased_scalars(construct);
     FOR_EACH (input, construct->inputs) {
         IrVariable *variable = input->variable;
         if (has_view(search.changed, variable) ||
-            (has_view(search.read, variable) && ir_has_variable(assigned, variable))) {
+            (has_view(search.read, variable) && ir_has_variable(assigned, variable)) ||
+            ir_has_variable(aliased, variable)) {
             ir_add_variable(&region.memory_scalars, variable);
         }
     }

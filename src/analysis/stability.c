@@ -3,6 +3,8 @@
  * be moved, so a store with a varying subscript never reaches such a member of another object. */
 #include "analysis/stability.h"
 
+#include "analysis/aliases.h"
+
 static bool overlap(const IrField *left, const IrField *right) {
     return left->type->size == 0 || right->type->size == 0 ||
            (left->offset < right->offset + right->type->size &&
@@ -96,6 +98,10 @@ static bool spares(const Location *kept, const Access *store) {
     }
     bool is_distinct = !origins.is_anywhere;
     FOR_EACH (origin, origins.known) {
+        if (may_share_bytes(kept->base.variable, origin->variable) &&
+            origin->variable->object != object) {
+            return false;
+        }
         is_distinct &= are_distinct_objects(kept->base, *origin) ||
                        (holds_no_record(*origin) && has_field(kept->path));
     }

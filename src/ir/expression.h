@@ -21,6 +21,14 @@ typedef struct {
     bool is_declared;         /* named by a declare directive that is in force */
     bool is_device_pointer;   /* by declare deviceptr */
     bool is_never_pointed_at; /* its language lets no pointer from outside a construct lead to it */
+    bool is_address_taken;    /* the host code shows that a pointer or a reference may lead to it */
+
+    /* Other names may stand for its bytes: those of the objects whose ranges of the same `storage`
+     * meet its own. That is null if it has none. An estimated range holds the true one. */
+    const void *storage;
+    int64_t start, end;
+    bool is_estimated;
+    const char *member; /* if it is, or is part of, a member of that name that is no record */
 } IrHostObject;
 
 typedef enum {

@@ -45,15 +45,16 @@ struct CFront {
     LIST(ParseError) errors;
 
     /* By declaration. */
-    GHashTable *objects;       /* IrHostObject */
-    GHashTable *records;       /* IrType */
-    GHashTable *fields;        /* IrField */
-    GHashTable *statics;       /* IrVariable: constants and globals */
-    GHashTable *routines;      /* Routine */
-    GHashTable *closures;      /* the cursor of the lambda expression */
-    GHashTable *procedures;    /* IrProcedure */
-    GHashTable *routine_sites; /* Site, by a function's name or the place of its declaration */
-    CursorList functions;      /* those that the user declares */
+    GHashTable *objects;         /* IrHostObject */
+    GHashTable *addressed_names; /* those after an `&` */
+    GHashTable *records;         /* IrType */
+    GHashTable *fields;          /* IrField */
+    GHashTable *statics;         /* IrVariable: constants and globals */
+    GHashTable *routines;        /* Routine */
+    GHashTable *closures;        /* the cursor of the lambda expression */
+    GHashTable *procedures;      /* IrProcedure */
+    GHashTable *routine_sites;   /* Site, by a function's name or the place of its declaration */
+    CursorList functions;        /* those that the user declares */
 
     LIST(const IrField *) base_parts; /* the fields that stand for base classes */
     GHashTable *wrapped_lambdas;      /* for the host, by their first token */

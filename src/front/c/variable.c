@@ -10,6 +10,30 @@ static bool is_static(CXCursor declaration) {
     return clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1;
 }
 
+static const char *name_after(const char *text, const char **end) {
+    text += strspn(text, " \t\n(");
+    for (*end = text; g_ascii_isalnum(**end) || **end == '_';)
+        ++*end;
+    return arena_string(text, (size_t)(*end - text));
+}
+
+/* Whether the text has `&name` or `&reference = name`, in whatever scope. */
+static bool is_address_taken(CFront *front, const char *name) {
+    if (front->addressed_names == NULL) {
+        front->addressed_names = g_hash_table_new(g_str_hash, g_str_equal);
+        for (const char *at = front->view.text->str; (at = strchr(at, '&')) != NULL;) {
+            const size_t count = strspn(at, "&");
+            const char *operand = name_after(at + count, &at);
+            at += strspn(at, " \t");
+            if (at[0] == '=' && at[1] != '=')
+                operand = name_after(at + 1, &at);
+            if (count == 1)
+                g_hash_table_add(front->addressed_names, (void *)operand);
+        }
+    }
+    return g_hash_table_contains(front->addressed_names, name);
+}
+
 IrHostObject *host_object(CFront *front, CXCursor declaration) {
     IrHostObject *object = cursor_map_find(front->objects, declaration);
     if (object == NULL) {
@@ -18,6 +42,7 @@ IrHostObject *host_object(CFront *front, CXCursor declaration) {
                                  .is_static = is_static(declaration),
                                  .may_be_member = kind_of(declaration) == CXCursor_FieldDecl ||
                                                   is_reference(type_of(declaration))};
+        object->is_address_taken = !object->may_be_member && is_address_taken(front, object->name);
         cursor_map_put(front->objects, declaration, object);
     }
     return object;

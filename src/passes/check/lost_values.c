@@ -1,5 +1,6 @@
 /* Warns of a result that is stored in an implicitly firstprivate scalar (2.6.2). A value that the
  * construct never reads can only be meant for the code after it, which will not see it. */
+#include "analysis/aliases.h"
 #include "analysis/clauses.h"
 #include "analysis/scalars.h"
 #include "ir/walk.h"
@@ -30,11 +31,12 @@ void check_lost_values(const Scope *scope) {
     if (!is_in_construct(scope, IR_PARALLEL) && !is_in_construct(scope, IR_SERIAL))
         return;
     const IrVariableList assigned = ir_assigned_variables(scope->body);
+    const IrVariableList aliased = aliased_scalars(scope->construct);
     FOR_EACH (input, scope->construct->inputs) {
         const IrVariable *variable = input->variable;
         if (input->is_dead_after || variable->sharing != IR_SHARING_UNDECIDED ||
             ir_type_is_aggregate(variable->type) || !ir_has_variable(assigned, variable) ||
-            has_clause(scope->construct, variable))
+            has_clause(scope->construct, variable) || ir_has_variable(aliased, variable))
             continue;
         const ScalarUse use = scalar_use(scope->body, variable);
         if (!use.is_read && use.first_write.file != NULL)

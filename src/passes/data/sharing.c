@@ -2,6 +2,7 @@
  * (OpenACC 3.3, section 2.6.2), and finds the scalars that need no mapping. */
 #include "passes/data/sharing.h"
 
+#include "analysis/aliases.h"
 #include "analysis/clauses.h"
 #include "analysis/structure.h"
 #include "ir/walk.h"
@@ -98,6 +99,10 @@ static IrSharing scalar_sharing(const Region *region, const IrVariable *variable
         variable, .sole_loop = construct->gangs.count == 0 ? ir_sole_loop(construct->body) : NULL};
     ir_visit_statements(construct->body, note_store, &stores);
     const bool is_reduced = find_reduction_item(construct->reductions, variable) != NULL;
+    if (lives_in_memory(region, variable) &&
+        ir_has_variable(aliased_scalars(construct), variable)) {
+        return IR_SHARING_MAPPED;
+    }
     if (construct->kind != IR_KERNELS && !visible.names_variable && !is_reduced &&
         !stores.reduces_all_gangs && (!stores.reduces_each_gang || stores.has_plain_store)) {
         warn_of_lost_updates(construct, variable);

@@ -1,6 +1,8 @@
 /* Keeps one IrHostObject for each variable of the host program. */
 #include "front/fortran/lower/objects.h"
 
+#include "front/fortran/lower/overlays.h"
+
 #include <inttypes.h>
 
 bool f_lives_forever(const FSymbol *variable) {
@@ -11,6 +13,37 @@ bool f_is_read_only(const FSymbol *variable) {
     return (variable->attributes & (F_INTENT_IN | F_INTENT_OUT | F_POINTER | F_VALUE)) ==
                F_INTENT_IN &&
            variable->type.category != F_DERIVED;
+}
+
+/* An associate name. Where a pointer or an allocatable is on the way, the bytes are not really in
+ * the root, but no other name reaches them without it. */
+static void place_in_selector(IrHostObject *object, const FTerm *selector, IrHostObject *root) {
+    root->is_never_pointed_at = false;
+    if (root->storage == NULL) {
+        root->storage = root;
+        root->end = INT64_MAX;
+    }
+    const FBytes bytes = f_designated_bytes(selector);
+    const bool is_placed = !root->is_estimated && bytes.is_known;
+    object->storage = root->storage;
+    object->start = root->start + (is_placed ? bytes.start : 0);
+    object->end = is_placed ? root->start + bytes.end : root->end;
+    object->is_estimated = !is_placed || selector->kind != F_TERM_SYMBOL;
+    object->is_address_taken = root->is_address_taken;
+    const FTerm *last = selector->kind == F_TERM_ELEMENT ? selector->base : selector;
+    if (last->kind == F_TERM_COMPONENT && last->type.category != F_DERIVED)
+        object->member = last->component->name;
+}
+
+/* Procedures may give one place in a block to variables of different sizes. */
+static void place_in_common(IrHostObject *object, const FSymbol *variable) {
+    const FCommonPlace place = f_common_place(variable);
+    if (place.block == NULL)
+        return;
+    object->storage = g_intern_string(place.block);
+    object->start = place.bytes.start;
+    object->end = MAX(object->end, place.bytes.end);
+    object->is_estimated = !place.bytes.is_known;
 }
 
 static IrHostObject *new_object(FShared *shared, const FSymbol *variable) {
@@ -25,9 +58,10 @@ static IrHostObject *new_object(FShared *shared, const FSymbol *variable) {
     object->is_never_pointed_at =
         variable->selector == NULL && variable->type.category != F_DERIVED &&
         (variable->attributes & (F_TARGET | F_POINTER | F_EQUIVALENCED | F_IN_COMMON)) == 0;
+    object->is_address_taken = (variable->attributes & F_TARGET) != 0;
     const FSymbol *selected = variable->selector == NULL ? NULL : f_root_symbol(variable->selector);
     if (selected != NULL && selected->kind == F_VARIABLE)
-        f_host_object(shared, selected, false)->is_never_pointed_at = false;
+        place_in_selector(object, variable->selector, f_host_object(shared, selected, false));
     return object;
 }
 
@@ -40,11 +74,14 @@ IrHostObject *f_host_object(FShared *shared, const FSymbol *variable, bool is_de
                     : arena_format("%s %" PRId64 " %d", variable->linker_name, variable->offset,
                                    is_descriptor);
     IrHostObject *object = g_hash_table_lookup(objects, key);
-    if (object == NULL) {
+    const bool is_new = object == NULL;
+    if (is_new) {
         object = new_object(shared, variable);
         g_hash_table_insert(objects, key, object);
     } else if (variable->common != NULL) {
         object->is_declared |= f_declare_clause(shared->program, variable) != NULL;
     }
+    if (!is_descriptor && (variable->common != NULL || is_new))
+        place_in_common(object, variable);
     return object;
 }

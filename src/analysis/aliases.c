@@ -1,0 +1,127 @@
+/* Pairs each scalar of a construct with the other variables, and with the pointers to one element,
+ * that may stand for its bytes. */
+#include "analysis/aliases.h"
+
+#include "analysis/clauses.h"
+#include "analysis/origins.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+
+#include <string.h>
+
+typedef struct {
+    const IrConstruct *construct;
+    IrVariableList used;
+    IrVariableList stored;       /* by name, or through the pointer that they hold */
+    IrVariableList dereferenced; /* pointers, at offset 0: no other can lead to a scalar */
+    StringList members;
+    bool uses_whole_records;
+} Uses;
+
+bool may_share_bytes(const IrVariable *left, const IrVariable *right) {
+    const IrHostObject *one = left->object;
+    const IrHostObject *other = right->object;
+    return is_same_variable(left, right) ||
+           (one != NULL && other != NULL && left->storage != IR_STORAGE_LOCAL &&
+            right->storage != IR_STORAGE_LOCAL && one->storage != NULL &&
+            one->storage == other->storage && one->start < other->end && other->start < one->end &&
+            (one->member == NULL || other->member == NULL ||
+             strcmp(one->member, other->member) == 0));
+}
+
+static bool note_dereference(const IrExpression *expression, void *context) {
+    Uses *uses = context;
+    if (expression->kind == IR_ELEMENT && !ir_type_is_aggregate(expression->type) &&
+        ir_is_integer(ir_element_offset(expression), 0)) {
+        const Origins origins = place_origins(expression, uses->construct->body);
+        FOR_EACH (origin, origins.known)
+            if (origin->is_target)
+                ir_add_variable(&uses->dereferenced, origin->variable);
+    }
+    return true;
+}
+
+static bool note_member(const IrExpression *expression, void *context) {
+    if (expression->kind == IR_FIELD)
+        LIST_APPEND(&((Uses *)context)->members, expression->field->name);
+    return true;
+}
+
+static bool note_whole_record(IrStatement *statement, void *context) {
+    ((Uses *)context)->uses_whole_records |=
+        (statement->kind == IR_CALL && statement->call.function != NULL) ||
+        (statement->kind == IR_ASSIGN && statement->assign.place->type->kind == IR_TYPE_RECORD);
+    return true;
+}
+
+static Uses uses_of(const IrConstruct *construct) {
+    Uses uses = {.construct = construct,
+                 .used = ir_free_variables(construct->body),
+                 .stored = ir_assigned_variables(construct->body)};
+    const Origins origins = stored_origins(construct->body, construct->body);
+    FOR_EACH (origin, origins.known)
+        ir_add_variable(&uses.stored, origin->variable);
+    ir_visit_all(construct->body, note_dereference, &uses);
+    ir_visit_all(construct->body, note_member, &uses);
+    ir_visit_statements(construct->body, note_whole_record, &uses);
+    return uses;
+}
+
+static bool has_own_copy(const IrConstruct *construct, const IrVariable *variable) {
+    return find_private(construct->firstprivates, variable) != NULL ||
+           find_private(construct->privates, variable) != NULL;
+}
+
+/* `other` is a pointer, or a reference whose variable is not known. */
+static bool may_lead_to(const Uses *uses, const IrVariable *other, const IrVariable *scalar) {
+    if (!scalar->object->is_address_taken || scalar->type->kind == IR_TYPE_POINTER)
+        return false;
+    if (ir_has_variable(uses->dereferenced, other))
+        return !other->is_restrict && types_may_alias(other->type->element, scalar->type);
+    return other->object->may_be_member && other->object->storage == NULL &&
+           other->type == scalar->type;
+}
+
+/* A record that holds the scalar matters only if that member of it is used. */
+static bool overlaps_in_use(const Uses *uses, const IrVariable *scalar, const IrVariable *other) {
+    const char *member = scalar->object->member;
+    bool is_used = member == NULL || other->object->member != NULL || uses->uses_whole_records;
+    FOR_EACH (name, uses->members)
+        is_used = is_used || strcmp(*name, member) == 0;
+    return is_used && may_share_bytes(scalar, other);
+}
+
+static bool are_aliases(const Uses *uses, const IrVariable *scalar, const IrVariable *other) {
+    const IrConstruct *construct = uses->construct;
+    if (scalar == other || other->object == NULL || has_own_copy(construct, other) ||
+        !(ir_has_variable(uses->stored, scalar) || ir_has_variable(uses->stored, other)))
+        return false;
+    const bool overlaps = overlaps_in_use(uses, scalar, other);
+    if (overlaps && !scalar->object->is_estimated && !other->object->is_estimated)
+        return true;
+    return (overlaps || may_lead_to(uses, other, scalar) || may_lead_to(uses, scalar, other)) &&
+           (construct->kind == IR_KERNELS || visible_clauses(construct, scalar).names_variable);
+}
+
+static bool is_candidate(const IrVariable *variable) {
+    return variable->object != NULL && !ir_type_is_aggregate(variable->type) &&
+           variable->type->kind != IR_TYPE_POINTER &&
+           (variable->object->storage != NULL || variable->object->is_address_taken ||
+            variable->object->may_be_member);
+}
+
+IrVariableList aliased_scalars(const IrConstruct *construct) {
+    IrVariableList candidates = {0};
+    FOR_EACH (input, construct->inputs)
+        if (is_candidate(input->variable) && !has_own_copy(construct, input->variable))
+            LIST_APPEND(&candidates, input->variable);
+    if (candidates.count == 0)
+        return candidates;
+    const Uses uses = uses_of(construct);
+    IrVariableList aliased = {0};
+    FOR_EACH (scalar, candidates)
+        FOR_EACH (other, uses.used)
+            if (are_aliases(&uses, *scalar, *other) && ir_has_variable(uses.used, *scalar))
+                ir_add_variable(&aliased, *scalar);
+    return aliased;
+}

@@ -1,0 +1,15 @@
+/* Host variables that one construct reaches by more than one name. */
+#ifndef GANGWAY_ANALYSIS_ALIASES_H
+#define GANGWAY_ANALYSIS_ALIASES_H
+
+#include "ir/unit.h"
+
+/* Whether two variables are one, or stand for host variables that may overlap by declaration. */
+bool may_share_bytes(const IrVariable *left, const IrVariable *right);
+
+/* The scalars that the construct also reaches by another name or through a pointer, and stores to
+ * in either way. They must stay in memory. One that is firstprivate by the specification's rules
+ * counts only if the other name is sure to be its own. */
+IrVariableList aliased_scalars(const IrConstruct *construct);
+
+#endif
