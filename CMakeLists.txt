@@ -14,6 +14,7 @@ set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/components)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -181,7 +182,7 @@ foreach(tool IN LISTS tools)
     add_command(${name} ${tool})
 endforeach()
 
-pkg_check_modules(PROFILER REQUIRED IMPORTED_TARGET libcjson libdw)
+pkg_check_modules(PROFILER REQUIRED IMPORTED_TARGET jansson libdw)
 file(GLOB profiler_sources CONFIGURE_DEPENDS tools/gwprof/*.c)
 set(page ${PROJECT_SOURCE_DIR}/tools/gwprof/page.html)
 add_command(gwprof ${profiler_sources})
@@ -189,6 +190,9 @@ target_include_directories(gwprof PRIVATE tools runtime)
 target_link_libraries(gwprof PRIVATE PkgConfig::PROFILER stdc++) # stdc++ reads C++ symbols
 set_source_files_properties(tools/gwprof/page.c PROPERTIES OBJECT_DEPENDS ${page}
                             COMPILE_DEFINITIONS PAGE_TEMPLATE="${page}")
+
+include(cmake/install.cmake)
+include(cmake/packages.cmake)
 
 # ---- Tests ----
 

@@ -2,11 +2,14 @@
 # make demo     installs what is missing, builds, and runs the Laplace example
 # make test     installs what is missing, builds, and runs all tests
 # make bench    the same for the benchmarks
+# make install  builds, and installs under PREFIX
+# make package  builds a tarball and a .deb in build/packages/
 
 JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all setup demo test bench clean
+.PHONY: all setup demo test bench install package clean
 
 all: build/CMakeFiles/cmake.check_cache
 	@cmake --build build --parallel $(JOBS)
@@ -28,6 +31,13 @@ test: setup
 
 bench: setup
 	@bench/run.sh
+
+install: all
+	@cmake --install build --prefix "$(PREFIX)"
+	@scripts/install-nvrtc "$(PREFIX)" || echo "Going on without NVRTC: run gwinfo --install-nvrtc."
+
+package: all
+	@cpack --config build/CPackConfig.cmake
 
 clean:
 	rm -rf build

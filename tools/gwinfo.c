@@ -14,6 +14,7 @@ static const char usage[] =
     "  --default-device   print only the device that a program built with -acc uses\n"
     "  --has-nvrtc        print nothing; succeed if gwc can compile and link for GPUs\n"
     "  --has-gpu          print nothing; succeed if there is an NVIDIA GPU\n"
+    "  --install-nvrtc    fetch NVRTC and nvJitLink 12.9, with conda or pip\n"
     "  --version          show the version\n";
 
 static void print_row(const char *label, const char *text) {
@@ -103,6 +104,13 @@ static bool print_report(void) {
     return true;
 }
 
+static bool install_nvrtc(void) {
+    StringList command = {0};
+    ADD(&command, installed_path("libexec/gangway/install-nvrtc"), "--into", folder_for_nvrtc());
+    become_command(command);
+    return false;
+}
+
 static bool answer(const char *option) {
     if (strcmp(option, "--has-nvrtc") == 0)
         return open_jitlink() != NULL;
@@ -110,6 +118,8 @@ static bool answer(const char *option) {
         return find_cards().cards.count > 0;
     if (strcmp(option, "--default-device") == 0)
         return puts(default_device(find_cards())) >= 0;
+    if (strcmp(option, "--install-nvrtc") == 0)
+        return install_nvrtc();
     if (strcmp(option, "--version") == 0)
         return puts("gwinfo (Gangway) " GANGWAY_VERSION) >= 0;
     if (strcmp(option, "--help") == 0)

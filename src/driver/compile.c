@@ -3,6 +3,7 @@
 #include "driver/compile.h"
 
 #include "driver/fortran.h"
+#include "driver/header_search.h"
 #include "driver/parts.h"
 #include "front/c/front.h"
 
@@ -164,6 +165,18 @@ IrUnit *new_unit(const Compilation *compilation, Bytes text) {
     return unit;
 }
 
+static CFrontOptions c_front_options(const Compilation *compilation) {
+    CFrontOptions front = {
+        .is_cplusplus = compilation->input->language == LANGUAGE_CPLUSPLUS,
+        .strict = compilation->options->passes.strict,
+        .exports_all = compilation->options->passes.exports_all,
+        .compiler = user_command(compilation, ROLE_LANGUAGE | ROLE_CODE),
+        .scratch_directory = scratch_directory(),
+    };
+    front.search_path = libclang_search_path(front.compiler, front.is_cplusplus);
+    return front;
+}
+
 static bool translate(const void *context) {
     const Source *source = context;
     const Compilation *compilation = &source->compilation;
@@ -173,13 +186,7 @@ static bool translate(const void *context) {
     if (options->is_dry_run)
         return options->mode == MODE_SYNTAX || show_parts(compilation);
 
-    CFrontOptions front_options = {
-        .is_cplusplus = compilation->input->language == LANGUAGE_CPLUSPLUS,
-        .strict = options->passes.strict,
-        .exports_all = options->passes.exports_all,
-        .compiler = user_command(compilation, ROLE_LANGUAGE | ROLE_CODE),
-        .scratch_directory = scratch_directory(),
-    };
+    const CFrontOptions front_options = c_front_options(compilation);
     size_t errors = error_count();
     IrUnit *unit = new_unit(compilation, source->text);
     const CFront *front = read_c_unit(unit, source->text.bytes, source->text.size, &front_options);
@@ -237,9 +244,7 @@ static bool show_intensity(const void *context) {
     if (compilation->input->language == LANGUAGE_FORTRAN) {
         remark_on_fortran_file(compilation);
     } else if (preprocess(&source)) {
-        const CFrontOptions options = {
-            .is_cplusplus = compilation->input->language == LANGUAGE_CPLUSPLUS,
-            .compiler = user_command(compilation, ROLE_LANGUAGE | ROLE_CODE)};
+        const CFrontOptions options = c_front_options(compilation);
         ADD(&source.definitions, uses_bare_restrict(&source) ? "-Drestrict=__restrict__" : NULL);
         if (source.definitions.count == 0 || preprocess(&source))
             remark_on_c_intensity(new_unit(compilation, source.text), source.text.bytes,

@@ -6,6 +6,7 @@
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char *variable(const char *name) {
     const char *value = getenv(name);
@@ -25,7 +26,7 @@ const char *installed_path(const char *relative) {
 }
 
 const char *header_folder(void) {
-    return installed_path("include");
+    return installed_path("lib/gangway/include");
 }
 
 const char *host_compiler(bool is_cplusplus) {
@@ -40,13 +41,21 @@ const char *fortran_compiler(void) {
     return chosen != NULL ? chosen : "gfortran";
 }
 
+static const char *users_cuda_folder(void) {
+    return arena_format("%s/gangway/cuda", g_get_user_data_dir());
+}
+
+const char *folder_for_nvrtc(void) {
+    return access(installed_path("."), W_OK) == 0 ? installed_path("cuda") : users_cuda_folder();
+}
+
 /* In order. An empty root stands for the dynamic loader's own search. */
 static StringList cuda_roots(void) {
     StringList roots = {0};
     ADD(&roots, variable("GANGWAY_CUDA_HOME"));
     if (roots.count == 0) {
-        ADD(&roots, installed_path("cuda"), variable("CUDA_HOME"), variable("CUDA_PATH"),
-            variable("CONDA_PREFIX"), "", "/usr/local/cuda", "/opt/cuda");
+        ADD(&roots, installed_path("cuda"), users_cuda_folder(), variable("CUDA_HOME"),
+            variable("CUDA_PATH"), variable("CONDA_PREFIX"), "", "/usr/local/cuda", "/opt/cuda");
     }
     return roots;
 }
@@ -96,8 +105,8 @@ bool find_function(void *library, const char *name, void *function) {
 
 const char *how_to_get_nvrtc(void) {
     const char *chosen = variable("GANGWAY_CUDA_HOME");
-    return arena_format("set GANGWAY_CUDA_HOME%s to a CUDA 12 or 13 toolkit, or run: pip install "
-                        "--target %s nvidia-cuda-nvrtc-cu12 nvidia-nvjitlink-cu12",
-                        chosen != NULL ? arena_format(" (now %s)", chosen) : "",
-                        chosen != NULL ? chosen : installed_path("cuda"));
+    if (chosen != NULL)
+        return arena_format(
+            "set GANGWAY_CUDA_HOME (now %s) to a CUDA 12 or 13 toolkit, or unset it", chosen);
+    return "run gwinfo --install-nvrtc, or set GANGWAY_CUDA_HOME to a CUDA 12 or 13 toolkit";
 }

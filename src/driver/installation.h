@@ -29,6 +29,9 @@ CudaLibrary open_cuda_library(const char *name, int major);
 /* Stores a function's address in `*function`, and returns whether the library has it. */
 bool find_function(void *library, const char *name, void *function);
 
+/* Where a new copy of NVRTC goes: in the tree if this user may write there, else in their home. */
+const char *folder_for_nvrtc(void);
+
 /* One sentence for a user who has no NVRTC or nvJitLink. */
 const char *how_to_get_nvrtc(void);
 

@@ -252,6 +252,13 @@ const char *command_output(StringList command) {
     return read_file(streams.output).bytes;
 }
 
+const char *command_messages(StringList command) {
+    Streams streams = {.output = "/dev/null", .errors = scratch_path("messages")};
+    const bool succeeded = finish_job(spawn(command, streams, "a query"));
+    const char *text = succeeded ? read_file(streams.errors).bytes : NULL;
+    return text != NULL ? text : "";
+}
+
 void show_messages(const char *path) {
     g_autofree char *contents = NULL;
     gsize size = 0;

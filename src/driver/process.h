@@ -57,6 +57,9 @@ bool run_command(StringList command, const char *subject);
 /* What the command prints, or null if it fails. It is run whatever the policy. */
 const char *command_output(StringList command);
 
+/* The same for its standard error, but empty if it fails. */
+const char *command_messages(StringList command);
+
 /* Copies to standard error a file that took a command's messages. */
 void show_messages(const char *path);
 

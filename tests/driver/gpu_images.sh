@@ -8,7 +8,7 @@ GANGWAY_CUDA_HOME=$PWD says 'CPU only' gwc -acc sum.c -o cpu_only
 prints 499500 ./cpu_only
 GANGWAY_CUDA_HOME=$PWD refuses GANGWAY_CUDA_HOME gwc -acc=gpu sum.c -o never
 is_absent never
-GANGWAY_CUDA_HOME=$PWD says 'pip install' gwinfo
+GANGWAY_CUDA_HOME=$PWD says 'set GANGWAY_CUDA_HOME' gwinfo
 has_nvrtc || exit 0
 
 mkdir kept

@@ -30,7 +30,7 @@ has 'emulated GPU 0 queue 1 transfers' run.json
 
 # Names stay text.
 has '</script><b>"all"\ ? �' said
-has '"name":"</script><b>\"all\"\\ \u001b �"' run.json
+has '"name":"</script><b>\"all\"\\ \u001B �"' run.json
 has '\u003c/script>\u003cb>' run.html
 lacks '<b>' run.html
 

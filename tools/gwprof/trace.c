@@ -2,7 +2,8 @@
  * one that a file lacks is read as zero or empty. */
 #include "gwprof/trace.h"
 
-#include <cjson/cJSON.h>
+#include "gwprof/json.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -53,71 +54,69 @@ static const Member row_members[] = {TEXT(Row, device),
 
 /* ---- Writing ---- */
 
-static cJSON *append_object(cJSON *array, const void *record, const Member *members) {
-    cJSON *object = cJSON_CreateObject();
+static json_t *append_object(json_t *array, const void *record, const Member *members) {
+    json_t *object = json_object();
     for (const Member *member = members; member->name != NULL; member++) {
         const void *value = (const char *)record + member->offset;
         if (member->is_text)
-            cJSON_AddStringToObject(object, member->name, *(const char *const *)value);
+            set_text(object, member->name, *(const char *const *)value);
         else
-            cJSON_AddNumberToObject(object, member->name, *(const double *)value);
+            set_number(object, member->name, *(const double *)value);
     }
-    cJSON_AddItemToArray(array, object);
+    json_array_append_new(array, object);
     return object;
 }
 
-static void put_value(FILE *stream, const char *before, cJSON *value) {
-    char *text = cJSON_PrintUnformatted(value);
+static void put_value(FILE *stream, const char *before, json_t *value) {
+    char *text = take_json_text(value);
     fprintf(stream, "%s%s", before, text);
-    cJSON_free(text);
-    cJSON_Delete(value);
+    free(text);
 }
 
-static cJSON *totals_of(const Profile *profile) {
-    cJSON *totals = cJSON_CreateObject();
-    cJSON_AddNumberToObject(totals, "format", TRACE_FORMAT);
-    cJSON *processes = cJSON_AddArrayToObject(totals, "processes");
+static json_t *totals_of(const Profile *profile) {
+    json_t *totals = json_object();
+    set_number(totals, "format", TRACE_FORMAT);
+    json_t *processes = set_array(totals, "processes");
     FOR_EACH (process, *profile) {
-        cJSON *object = append_object(processes, process, process_members);
-        cJSON_AddNumberToObject(object, "offset", round(process->date - profile_date(profile)));
-        cJSON *devices = cJSON_AddArrayToObject(object, "devices");
+        json_t *object = append_object(processes, process, process_members);
+        set_number(object, "offset", round(process->date - profile_date(profile)));
+        json_t *devices = set_array(object, "devices");
         FOR_EACH (device, process->devices)
             append_object(devices, device, device_members);
-        cJSON *rows = cJSON_AddArrayToObject(object, "rows");
+        json_t *rows = set_array(object, "rows");
         FOR_EACH (row, process->rows)
-            cJSON_AddStringToObject(append_object(rows, row, row_members), "kind",
-                                    kind_names[row->kind]);
+            set_text(append_object(rows, row, row_members), "kind", kind_names[row->kind]);
     }
     return totals;
 }
 
 /* Processes and tracks are numbered from 1. */
-static cJSON *new_event(const char *phase, const char *name, size_t process, size_t track) {
-    cJSON *event = cJSON_CreateObject();
-    cJSON_AddStringToObject(event, "ph", phase);
-    cJSON_AddStringToObject(event, "name", name);
-    cJSON_AddNumberToObject(event, "pid", (double)process);
-    cJSON_AddNumberToObject(event, "tid", (double)track);
+static json_t *new_event(const char *phase, const char *name, size_t process, size_t track) {
+    json_t *event = json_object();
+    set_text(event, "ph", phase);
+    set_text(event, "name", name);
+    set_number(event, "pid", (double)process);
+    set_number(event, "tid", (double)track);
     return event;
 }
 
-static cJSON *naming_event(const char *what, const char *name, size_t process, size_t track) {
-    cJSON *event = new_event("M", what, process, track);
-    cJSON_AddStringToObject(cJSON_AddObjectToObject(event, "args"), "name", name);
+static json_t *naming_event(const char *what, const char *name, size_t process, size_t track) {
+    json_t *event = new_event("M", what, process, track);
+    set_text(set_object(event, "args"), "name", name);
     return event;
 }
 
-static cJSON *span_event(const Span *span, double offset, size_t process, size_t track) {
-    cJSON *event = new_event(span->length > 0 ? "X" : "i", span->name, process, track);
-    cJSON_AddStringToObject(event, "cat", kind_names[span->kind]);
-    cJSON_AddNumberToObject(event, "ts", (1000 * offset + span->start) / 1000);
+static json_t *span_event(const Span *span, double offset, size_t process, size_t track) {
+    json_t *event = new_event(span->length > 0 ? "X" : "i", span->name, process, track);
+    set_text(event, "cat", kind_names[span->kind]);
+    set_number(event, "ts", (1000 * offset + span->start) / 1000);
     if (span->length > 0)
-        cJSON_AddNumberToObject(event, "dur", span->length / 1000);
-    cJSON *arguments = cJSON_AddObjectToObject(event, "args");
+        set_number(event, "dur", span->length / 1000);
+    json_t *arguments = set_object(event, "args");
     if (*span->place != '\0')
-        cJSON_AddStringToObject(arguments, "place", span->place);
+        set_text(arguments, "place", span->place);
     if (span->bytes > 0)
-        cJSON_AddNumberToObject(arguments, "bytes", span->bytes);
+        set_number(arguments, "bytes", span->bytes);
     return event;
 }
 
@@ -144,23 +143,20 @@ void write_trace(FILE *stream, const Profile *profile) {
 
 /* ---- Reading ---- */
 
-static const cJSON *member_of(const cJSON *object, const char *name) {
-    return cJSON_GetObjectItemCaseSensitive(object, name);
+static const json_t *member_of(const json_t *object, const char *name) {
+    return json_object_get(object, name);
 }
 
-static const char *text_in(const cJSON *object, const char *name) {
-    const char *text = cJSON_GetStringValue(member_of(object, name));
-    if (text == NULL)
-        return "";
-    return g_intern_string(g_utf8_validate(text, -1, NULL) ? text : valid_text(text));
+static const char *text_in(const json_t *object, const char *name) {
+    const char *text = json_string_value(member_of(object, name));
+    return text != NULL ? g_intern_string(text) : "";
 }
 
-static double number_in(const cJSON *object, const char *name) {
-    const double number = cJSON_GetNumberValue(member_of(object, name));
-    return isfinite(number) ? number : 0;
+static double number_in(const json_t *object, const char *name) {
+    return json_number_value(member_of(object, name));
 }
 
-static void read_members(const cJSON *object, void *record, const Member *members) {
+static void read_members(const json_t *object, void *record, const Member *members) {
     for (const Member *member = members; member->name != NULL; member++) {
         void *value = (char *)record + member->offset;
         if (member->is_text)
@@ -178,17 +174,18 @@ static TallyKind kind_named(const char *name) {
     return kind;
 }
 
-static Process read_process(const cJSON *object) {
+static Process read_process(const json_t *object) {
     Process process = {0};
     read_members(object, &process, process_members);
     process.length = fmax(process.length, 1);
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach(item, member_of(object, "devices")) {
+    const json_t *item = NULL;
+    size_t index = 0;
+    json_array_foreach(member_of(object, "devices"), index, item) {
         DeviceUse device = {0};
         read_members(item, &device, device_members);
         LIST_APPEND(&process.devices, device);
     }
-    cJSON_ArrayForEach(item, member_of(object, "rows")) {
+    json_array_foreach(member_of(object, "rows"), index, item) {
         Row row = {.kind = kind_named(text_in(item, "kind"))};
         read_members(item, &row, row_members);
         if (row.kind != TALLY_KIND_COUNT)
@@ -198,20 +195,21 @@ static Process read_process(const cJSON *object) {
 }
 
 /* A track's name comes just before its spans. */
-static void read_spans(Process *processes, const cJSON *objects, const cJSON *events) {
-    const int count = cJSON_GetArraySize(objects);
+static void read_spans(Process *processes, const json_t *objects, const json_t *events) {
+    const double count = (double)json_array_size(objects);
     const char *track = "";
     double offset = 0;
-    const cJSON *event = NULL;
-    cJSON_ArrayForEach(event, events) {
+    const json_t *event = NULL;
+    size_t index = 0;
+    json_array_foreach(events, index, event) {
         const double number = number_in(event, "pid");
-        const cJSON *arguments = member_of(event, "args");
+        const json_t *arguments = member_of(event, "args");
         const TallyKind kind = kind_named(text_in(event, "cat"));
         if (number < 1 || number > count)
             continue;
         if (strcmp(text_in(event, "ph"), "M") == 0) {
             track = text_in(arguments, "name");
-            offset = number_in(cJSON_GetArrayItem(objects, (int)number - 1), "offset");
+            offset = number_in(json_array_get(objects, (size_t)number - 1), "offset");
         } else if (kind != TALLY_KIND_COUNT) {
             LIST_APPEND(&processes[(int)number - 1].spans,
                         (Span){track, text_in(event, "name"), text_in(arguments, "place"), kind,
@@ -222,8 +220,8 @@ static void read_spans(Process *processes, const cJSON *objects, const cJSON *ev
     }
 }
 
-static bool read_tree(Profile *profile, const cJSON *tree, const char *path) {
-    const cJSON *totals = member_of(tree, "gangway");
+static bool read_tree(Profile *profile, const json_t *tree, const char *path) {
+    const json_t *totals = member_of(tree, "gangway");
     const double format = number_in(totals, "format");
     if (format < 1) {
         report_error(
@@ -237,9 +235,10 @@ static bool read_tree(Profile *profile, const cJSON *tree, const char *path) {
         return false;
     }
     const size_t first = profile->count;
-    const cJSON *objects = member_of(totals, "processes");
-    const cJSON *object = NULL;
-    cJSON_ArrayForEach(object, objects) {
+    const json_t *objects = member_of(totals, "processes");
+    const json_t *object = NULL;
+    size_t index = 0;
+    json_array_foreach(objects, index, object) {
         LIST_APPEND(profile, read_process(object));
     }
     if (profile->count > first)
@@ -254,8 +253,11 @@ bool read_trace(Profile *profile, const char *path) {
         report_error(NO_POSITION, "%s", problem->message);
         return false;
     }
-    cJSON *tree = cJSON_Parse(text);
+    g_autofree char *valid =
+        g_utf8_make_valid(text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), -1);
+    json_t *tree =
+        json_loads(valid, JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, NULL);
     const bool succeeded = read_tree(profile, tree, path);
-    cJSON_Delete(tree);
+    json_decref(tree);
     return succeeded;
 }

@@ -12,6 +12,7 @@ typedef struct {
     /* The host compiler with the user's options that shape the language (-std, -I, -isystem, -D,
      * -U, -m..., -f..., -O) and ours (_OPENACC, our headers), without files, -M options or -o. */
     StringList compiler;
+    StringList search_path; /* all the folders that libclang searches for system headers */
     const char *scratch_directory;
 } CFrontOptions;
 

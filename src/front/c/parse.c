@@ -14,9 +14,8 @@ static bool is_among(const char *option, const char *const *names, size_t count,
     return false;
 }
 
-/* Passes on what shapes types and finds headers. Macros are in the view already. */
+/* Passes on what shapes types. Macros are in the view already. */
 static void add_user_options(StringList *arguments, StringList compiler) {
-    static const char *const paths[] = {"-I", "-isystem", "-idirafter", "-iquote", "--sysroot"};
     static const char *const prefixes[] = {"-std=", "-march=", "-mavx", "-msse", "-fpack-struct"};
     static const char *const flags[] = {
         "-ansi",           "-mfma",           "-m32",          "-m64",
@@ -25,12 +24,9 @@ static void add_user_options(StringList *arguments, StringList compiler) {
         "-fchar8_t",       "-fno-char8_t",    "-pthread",      "-mlong-double-64"};
     for (size_t index = 1; index < compiler.count; index++) {
         const char *option = compiler.items[index];
-        if (is_among(option, paths, COUNT_OF(paths), true) ||
-            is_among(option, prefixes, COUNT_OF(prefixes), true) ||
+        if (is_among(option, prefixes, COUNT_OF(prefixes), true) ||
             is_among(option, flags, COUNT_OF(flags), false))
             LIST_APPEND(arguments, option);
-        if (is_among(option, paths, COUNT_OF(paths), false) && index + 1 < compiler.count)
-            LIST_APPEND(arguments, compiler.items[++index]);
     }
 }
 
@@ -43,9 +39,9 @@ static StringList clang_arguments(const CFront *front) {
     for (size_t index = 0; index < COUNT_OF(fixed); index++)
         LIST_APPEND(&arguments, fixed[index]);
     add_user_options(&arguments, front->options.compiler);
-    FOR_EACH (directory, front->source.system_directories)
-        if (strstr(*directory, "/c++/") == NULL)
-            LIST_APPEND(&arguments, arena_format("-idirafter%s", *directory));
+    LIST_APPEND(&arguments, "-nostdinc");
+    FOR_EACH (directory, front->options.search_path)
+        LIST_APPEND(&arguments, arena_format("-isystem%s", *directory));
     return arguments;
 }
 

@@ -106,20 +106,6 @@ static void add_aside(Scanner *scanner, AsideKind kind, const char *line, const 
                 (Aside){kind, (size_t)(line - scanner->source.text), text});
 }
 
-/* libclang does not know the host compiler's own directories, where omp.h is. */
-static void note_system_directory(Scanner *scanner, const char *path) {
-    const char *name = strpbrk(scanner->include, "<\"");
-    const size_t length = name == NULL ? 0 : strcspn(name + 1, ">\"");
-    if (length == 0 || length >= strlen(path))
-        return;
-    g_autofree char *prefix = g_strndup(path, strlen(path) - length);
-    const char *directory = g_intern_string(prefix);
-    FOR_EACH (known, scanner->source.system_directories)
-        if (*known == directory)
-            return;
-    LIST_APPEND(&scanner->source.system_directories, directory);
-}
-
 static void enter_file(Scanner *scanner, const LineMarker *marker, const char *line) {
     const bool has_directives = scanner->files_entered < scanner->has_directives.count &&
                                 scanner->has_directives.items[scanner->files_entered++];
@@ -130,8 +116,6 @@ static void enter_file(Scanner *scanner, const LineMarker *marker, const char *l
         if (is_named)
             g_hash_table_add(scanner->system_includes, (char *)scanner->include);
         if (scanner->folded_depth++ == 0) {
-            if (scanner->include != NULL)
-                note_system_directory(scanner, marker_file(marker));
             const bool is_bare = scanner->include != NULL && !is_named &&
                                  strstr(marker_file(marker), "/gcc/") != NULL;
             add_aside(scanner, ASIDE_INCLUDE, line,

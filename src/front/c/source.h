@@ -44,10 +44,9 @@ typedef struct {
     size_t length;
     LIST(Token) tokens;
     LIST(Aside) asides;
-    LIST(SourceLine) lines;        /* the user's */
-    StringList system_directories; /* where the included system headers were found */
-    GHashTable *macros;            /* every name that was ever defined */
-    GHashTable *originals;         /* the user's files as saved, by path; read on demand */
+    LIST(SourceLine) lines; /* the user's */
+    GHashTable *macros;     /* every name that was ever defined */
+    GHashTable *originals;  /* the user's files as saved, by path; read on demand */
     long cplusplus_version;
 } Source;
 
