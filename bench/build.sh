@@ -13,7 +13,8 @@ bench=$(cd "$(dirname "$0")" && pwd)
 build=${GANGWAY_BUILD:-$bench/../build}
 march=${BENCH_MARCH:-native}
 gpu_cc=${BENCH_GPU_CC:-}
-problems=(laplace pi stream heat sparse nbody launches product transpose histogram columns)
+problems=(laplace pi stream heat sparse nbody launches product transpose histogram columns d2q37
+    observations)
 [[ -z ${BENCH_PROBLEMS:-} ]] || read -ra problems <<<"$BENCH_PROBLEMS"
 
 missing_gangway() {
@@ -39,6 +40,11 @@ missing_openmp() {
 
 # Each compile function takes the problem's name, then the rest of the command line.
 compile_gangway() {
+    if [[ -f $bench/openacc/$1.f90 ]]; then
+        "$build/bin/gwfortran" -acc -gpu=deepcopy -O3 "-march=$march" ${gpu_cc:+"-gpu=cc$gpu_cc"} \
+            -J "$objects" "$bench/fortran/harness.f90" "$bench/openacc/$1.f90" "${@:2}"
+        return
+    fi
     "$build/bin/gwc" -acc -O3 "-march=$march" ${gpu_cc:+"-gpu=cc$gpu_cc"} \
         "$bench/openacc/$1.c" "${@:2}"
 }
@@ -66,14 +72,21 @@ compile_gcc() {
 }
 
 compile_openmp() {
+    if [[ -f $bench/openmp/$1.f90 ]]; then
+        gfortran -O3 "-march=$march" -fopenmp -J "$objects" "$bench/fortran/harness.f90" \
+            "$bench/openmp/$1.f90" "${@:2}"
+        return
+    fi
     gcc -O3 "-march=$march" -fopenmp "$bench/openmp/$1.c" "${@:2}"
 }
 
 copy_libraries() {
     case $1 in
-    gangway) cp -P "$build"/lib/libgangway.so* "$folder/lib/" ;;
-    fortran)
-        copy_libraries gangway
+    gangway | fortran)
+        cp -P "$build"/lib/libgangway{,_heap}.so* "$folder/lib/"
+        copy_libraries openmp
+        ;;
+    openmp)
         cp -L "$(gfortran -print-file-name=libgfortran.so.5)" \
             "$(gfortran -print-file-name=libquadmath.so.0)" "$folder/lib/"
         ;;
@@ -92,9 +105,11 @@ build_hoisting() {
 
 # has_problem VERSION PROBLEM
 has_problem() {
-    local sources=$1
-    [[ $1 != gangway && $1 != gcc ]] || sources=openacc
-    compgen -G "$bench/$sources/$2.*" >/dev/null
+    case $1 in
+    gangway) compgen -G "$bench/openacc/$2.*" >/dev/null ;;
+    gcc) [[ -f $bench/openacc/$2.c ]] ;;
+    *) compgen -G "$bench/$1/$2.*" >/dev/null ;;
+    esac
 }
 
 build_version() {
@@ -135,7 +150,8 @@ mkdir -p "$folder/bin" "$folder/lib"
 cp "$bench/measure.sh" "$folder/run.sh"
 cp -L "$(gcc -print-file-name=libgomp.so.1)" "$folder/lib/"
 for name in harness "${problems[@]}"; do
-    gcc -std=c17 -O2 -Wall -Wextra -fopenmp -c "$bench/problems/$name.c" -o "$objects/$name.o"
+    gcc -std=c17 -O2 -Wall -Wextra -Wno-unknown-pragmas -fopenmp \
+        -c "$bench/problems/$name.c" -o "$objects/$name.o"
 done
 for version in "${versions[@]}"; do
     build_version "$version"

@@ -7,7 +7,7 @@ export LC_ALL=C
 folder=$(cd "$(dirname "$0")" && pwd)
 export LD_LIBRARY_PATH=$folder/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 all_kernels=(laplace laplace-large pi stream heat sparse nbody launches product transpose histogram
-    columns)
+    columns d2q37 d2q37-propagate observations)
 declare -A target_versions=([gpu]="gangway fortran cuda gcc" [cpu]="gangway fortran openmp")
 declare -A target_device=([gpu]=nvidia [cpu]=multicore)
 declare -A target_size=([gpu]=full [cpu]=small)
@@ -77,7 +77,7 @@ time_kernel() {
         local device=(ACC_DEVICE_TYPE="${target_device[$target]}")
         # The OpenMP runtime reads this variable too, and knows no multicore device.
         [[ $version != openmp ]] || device=(-u ACC_DEVICE_TYPE)
-        local program=$folder/bin/$version-${kernel%-large}
+        local program=$folder/bin/$version-${kernel%%-*}
         if [[ ! -x $program ]]; then
             seconds=-
         elif ! seconds=$(env "${device[@]}" "$program" "$kernel" \

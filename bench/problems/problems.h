@@ -133,6 +133,36 @@ typedef struct {
 
 void columns_solve(const Columns *air, Stopwatch *watch);
 
+// Steps of examples/d2q37, or just its `propagate` from `now` to `next`. The number of steps is
+// even, so each repetition goes on from the last one's `now`.
+typedef struct {
+    int width, height; // With the halo.
+    int steps;
+    bool only_propagates;
+    double tau, gravity;
+    double *now, *next;
+} Boltzmann;
+
+void d2q37_solve(const Boltzmann *flow, Stopwatch *watch);
+
+// The search of examples/observations. Observation n gets found[n] locations, which are numbered
+// from 1, in row n of `numbers` and `distances`. Sorting the locations into boxes is not timed.
+typedef struct {
+    double longitude, latitude;
+} Place;
+
+typedef struct {
+    int location_count, observation_count;
+    int capacity; // Of a row.
+    int passes;
+    double radius;
+    const Place *locations, *observations;
+    int *found, *numbers;
+    double *distances;
+} Closeness;
+
+void observations_solve(const Closeness *search, Stopwatch *watch);
+
 #ifdef __cplusplus
 }
 #endif
