@@ -6,7 +6,9 @@
 #include "core/settings.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 typedef struct {
     EventKind kind;
@@ -53,20 +55,35 @@ static const char *subject_of(const Event *event) {
     return "";
 }
 
-static void print_sizes(const char *name, const uint32_t sizes[3]) {
-    (void)fprintf(stderr, " %s=%" PRIu32, name, sizes[0]);
-    if (sizes[1] > 1 || sizes[2] > 1)
-        (void)fprintf(stderr, "x%" PRIu32, sizes[1]);
-    if (sizes[2] > 1)
-        (void)fprintf(stderr, "x%" PRIu32, sizes[2]);
+/* A line goes out in one write, so that those of several ranks do not mix. */
+typedef struct {
+    char text[1024];
+    size_t length;
+} Fields;
+
+__attribute__((format(printf, 2, 3))) static void add(Fields *fields, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(fields->text + fields->length, sizeof fields->text - fields->length, format,
+                    values);
+    va_end(values);
+    fields->length = strlen(fields->text);
 }
 
-static void print_shape(const GangwayShape *shape) {
-    (void)fprintf(stderr, " num_gangs=%" PRIu64 " num_workers=%" PRIu32 " vector_length=%" PRIu32,
-                  (uint64_t)shape->grid[0] * shape->grid[1] * shape->grid[2], shape->workers,
-                  shape->vector_length);
-    print_sizes("grid", shape->grid);
-    print_sizes("block", shape->block);
+static void add_sizes(Fields *fields, const char *name, const uint32_t sizes[3]) {
+    add(fields, " %s=%" PRIu32, name, sizes[0]);
+    if (sizes[1] > 1 || sizes[2] > 1)
+        add(fields, "x%" PRIu32, sizes[1]);
+    if (sizes[2] > 1)
+        add(fields, "x%" PRIu32, sizes[2]);
+}
+
+static void add_shape(Fields *fields, const GangwayShape *shape) {
+    add(fields, " num_gangs=%" PRIu64 " num_workers=%" PRIu32 " vector_length=%" PRIu32,
+        (uint64_t)shape->grid[0] * shape->grid[1] * shape->grid[2], shape->workers,
+        shape->vector_length);
+    add_sizes(fields, "grid", shape->grid);
+    add_sizes(fields, "block", shape->block);
 }
 
 static void print_event(const Event *event) {
@@ -74,19 +91,18 @@ static void print_event(const Event *event) {
     while (line->kind != event->kind)
         line++;
     const GangwaySource source = event->source ? *event->source : (GangwaySource){0};
-    flockfile(stderr);
-    (void)fprintf(stderr, "%s%s  file=%s function=%s line=%d device=%d", line->title,
-                  subject_of(event), source.file ? source.file : "-",
-                  source.function ? source.function : "-", source.line, event->device->number);
+    Fields fields = {0};
     if (event->queue >= 0)
-        (void)fprintf(stderr, " queue=%" PRId64, event->queue);
+        add(&fields, " queue=%" PRId64, event->queue);
     if (event->shape)
-        print_shape(event->shape);
+        add_shape(&fields, event->shape);
     if (event->bytes)
-        (void)fprintf(stderr, " variable=%s bytes=%zu", event->variable ? event->variable : "-",
-                      event->bytes);
-    (void)fputc('\n', stderr);
-    funlockfile(stderr);
+        add(&fields, " variable=%.700s bytes=%zu", event->variable ? event->variable : "-",
+            event->bytes);
+    (void)fprintf(stderr, "%s%s  file=%s function=%s line=%d device=%d%s\n", line->title,
+                  subject_of(event), source.file ? source.file : "-",
+                  source.function ? source.function : "-", source.line, event->device->number,
+                  fields.text);
 }
 
 void notify_start(void) {
