@@ -86,7 +86,7 @@ if(runtime_sources)
     target_link_options(gangway_heap PRIVATE LINKER:--no-undefined LINKER:-z,nodelete,-z,now)
     set_target_properties(gangway_heap PROPERTIES SOVERSION 1 INSTALL_RPATH $ORIGIN
                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-    foreach(mode managed pinned)
+    foreach(mode managed pinned lapack) # the last is for -cudalib=nvlamath
         set(object ${PROJECT_BINARY_DIR}/lib/gangway_${mode}.o)
         add_library(gangway_${mode}_object OBJECT runtime/start/${mode}.c)
         set_target_properties(gangway_${mode}_object PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -135,6 +135,21 @@ add_custom_command(OUTPUT ${modules} COMMENT "Making the Fortran modules" VERBAT
                    COMMAND ${CMAKE_COMMAND} -E touch ${modules} COMMAND_EXPAND_LISTS)
 add_custom_target(gangway_modules ALL DEPENDS ${modules})
 install(FILES ${modules} DESTINATION include)
+
+set(library_source cublas.F90 cublas_v2.F90 cufft.F90 cutensorex.f90 nvlamath.f90)
+set(library_modules cublas cublas_v2 cufft cutensorex nvlamath gangway_blas gangway_cublas_handles
+                    gangway_cublas_legacy gangway_lapack_entries)
+list(TRANSFORM library_source PREPEND ${PROJECT_SOURCE_DIR}/runtime/fortran/)
+list(TRANSFORM library_modules REPLACE ".+" ${PROJECT_BINARY_DIR}/include/\\0.mod)
+add_custom_command(OUTPUT ${library_modules} COMMENT "Making the modules of libraries" VERBATIM
+                   DEPENDS ${library_source} runtime/fortran/cublas_routines.inc
+                   COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/include
+                   COMMAND ${GFORTRAN} -fsyntax-only -Wall -ffree-line-length-none
+                           $<$<BOOL:${GANGWAY_WERROR}>:-Werror>
+                           -J ${PROJECT_BINARY_DIR}/include ${library_source}
+                   COMMAND ${CMAKE_COMMAND} -E touch ${library_modules} COMMAND_EXPAND_LISTS)
+add_custom_target(gangway_library_modules ALL DEPENDS ${library_modules})
+install(FILES ${library_modules} DESTINATION include)
 
 # ---- The compiler: gangway_NAME is src/NAME, and stands on the components before it ----
 

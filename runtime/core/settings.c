@@ -18,6 +18,7 @@
 #define LARGEST_SIZE (UINT64_C(1) << 46)
 
 static Settings values = {.device_type = acc_device_default,
+                          .lapack_threshold = 4 << 20,
                           .emulated_devices = 1,
                           .emulated_memory = UINT64_C(16) << 30,
                           .emulated_seed = 1,
@@ -41,6 +42,7 @@ static const Variable variables[] = {
     {"CUDA_STACKSIZE", &values.stack_size, 1, LARGEST_SIZE, true, true},
     {"POOL_SIZE", &values.pool_size, 1, LARGEST_SIZE, true, true},
     {"GANGWAY_CUDA_AWARE_MPI", &values.mpi_awareness, AWARENESS_OFF, AWARENESS_ON, false, false},
+    {"GANGWAY_LAPACK_THRESHOLD", &values.lapack_threshold, 0, UINT64_MAX, false, true},
     {"GANGWAY_EMULATE_DEVICES", &values.emulated_devices, 1, DEVICE_LIMIT, false, false},
     {"GANGWAY_EMULATE_MEMORY", &values.emulated_memory, 1, LARGEST_SIZE, false, true},
     {"GANGWAY_EMULATE_SEED", &values.emulated_seed, 0, UINT64_MAX, false, false},

@@ -23,7 +23,7 @@ struct TimedWork {
 /* Loading a kernel takes milliseconds, which are not part of its time. Any question loads it. */
 Timer *timing_start(const Event *event) {
     Device *device = event->device;
-    if (event->kernel)
+    if (event->kernel && event->kernel->module) /* a library's has none */
         device->operations->resident_blocks(device, (GangwayKernel *)event->kernel,
                                             (int64_t)event->shape->block[0] *
                                                 event->shape->block[1] * event->shape->block[2]);

@@ -135,6 +135,27 @@ bool needs_symbol(const char *path, StringList prefixes) {
     return found;
 }
 
+typedef struct {
+    const char *prefix;
+    StringList *found;
+} Collection;
+
+static bool collect(const char *name, bool is_defined, const void *wanted) {
+    const Collection *collection = wanted;
+    const char *rest = is_defined ? after_prefix(name, collection->prefix) : NULL;
+    if (rest != NULL)
+        ADD(collection->found, arena_format("%s", rest));
+    return false;
+}
+
+StringList symbols_after(const char *object, const char *prefix) {
+    StringList found = {0};
+    Binary binary = open_binary(object);
+    has_symbol(binary.elf, SHT_SYMTAB, collect, &(Collection){prefix, &found});
+    close_binary(binary);
+    return found;
+}
+
 bool is_shared_library(const char *path) {
     Binary binary = open_binary(path);
     GElf_Ehdr header;

@@ -12,6 +12,9 @@ bool may_call_runtime(const char *path);
 /* Whether an object, or a member of an archive, needs a symbol that starts with one of these. */
 bool needs_symbol(const char *path, StringList prefixes);
 
+/* What follows the prefix, for each symbol with that prefix that the object defines. */
+StringList symbols_after(const char *object, const char *prefix);
+
 bool is_shared_library(const char *path);
 bool defines_symbol(const char *object, const char *symbol);
 bool exports_symbol(const char *library, const char *symbol);

@@ -3,6 +3,7 @@
 #include "driver/link.h"
 
 #include "driver/binary.h"
+#include "driver/cuda_libraries.h"
 #include "driver/device_link.h"
 #include "driver/installation.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     bool uses_runtime;
     StringList heap; /* what replaces malloc, if anything */
     bool wraps_mpi;
+    LibraryWords cuda;
     StringList additions;
     StringList language_libraries;
     const char *messages; /* each link would repeat them, so only the last one's are shown */
@@ -20,23 +22,6 @@ typedef struct {
     Resolution resolution;
     const char *joined_code;
 } Link;
-
-static void add_library_folder(StringList *command, const char *folder) {
-    ADD(command, "-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder);
-}
-
-static void add_cuda_libraries(StringList *command, const Options *options) {
-    const char *toolkit = cuda_toolkit();
-    if (toolkit != NULL) {
-        const char *folder = arena_format("%s/lib64", toolkit);
-        add_library_folder(command, g_file_test(folder, G_FILE_TEST_IS_DIR)
-                                        ? folder
-                                        : arena_format("%s/lib", toolkit));
-    }
-    FOR_EACH (library, options->cuda_libraries)
-        ADD(command, arena_format("-l%s", *library));
-    ADD(command, "-lcudart");
-}
 
 static void add_arguments(StringList *command, const Options *options) {
     FOR_EACH (argument, options->arguments) {
@@ -135,14 +120,14 @@ static bool run_linker(const Link *link) {
         ADD(&command, "-Wl,--push-state,--no-as-needed", installed_path("lib/libgangway.so"),
             "-Wl,--pop-state");
     }
+    add_list(&command, link->cuda.first);
     add_arguments(&command, options);
     /* After the user's folders, which may have NVIDIA's own. */
     if (names_nvtx_library(options))
         ADD(&command, "-L", installed_path("lib/nvtx"));
     add_list(&command, link->additions);
     add_list(&command, link->language_libraries);
-    if (options->uses_cuda)
-        add_cuda_libraries(&command, options);
+    add_list(&command, link->cuda.last);
     if (link->uses_runtime && is_static) {
         /* libgomp's archive has acc_ functions too, in members that its threads need. */
         ADD(&command, "-Wl,--whole-archive", installed_path("lib/libgangway.a"),
@@ -190,6 +175,7 @@ static void explain_failed_link(const Link *link) {
                   .files = link->files,
                   .uses_runtime = true,
                   .heap = link->heap,
+                  .cuda = link->cuda,
                   .language_libraries = link->language_libraries,
                   .messages = scratch_path("messages")};
     ADD(&trial.additions, "-Wl,--unresolved-symbols=ignore-all,--noinhibit-exec");
@@ -236,6 +222,9 @@ bool link_output(const Options *options) {
     link.files = find_link_files(options);
     link.language_libraries = language_libraries(options, link.files);
     link.uses_runtime = options->openacc || options->times_functions || names_nvtx_library(options);
+    if (!find_cuda_libraries(options, link.files, &link.cuda))
+        return false;
+    link.uses_runtime = link.uses_runtime || link.cuda.uses_runtime;
     FOR_EACH (file, link.files)
         link.uses_runtime = link.uses_runtime || may_call_runtime(file->path);
     if (link.uses_runtime)

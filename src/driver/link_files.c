@@ -73,6 +73,12 @@ static const char *find_library(StringList folders, const char *name, bool is_st
     return NULL;
 }
 
+bool can_link_library(const Options *options, const char *folder, const char *name) {
+    StringList folders = library_folders(linker_words(options));
+    ADD(&folders, folder);
+    return find_library(folders, name, links_statically(options)) != NULL;
+}
+
 LinkFileList find_link_files(const Options *options) {
     StringList words = linker_words(options);
     StringList folders = {0};
