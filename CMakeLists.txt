@@ -86,7 +86,7 @@ if(runtime_sources)
     target_link_options(gangway_heap PRIVATE LINKER:--no-undefined LINKER:-z,nodelete,-z,now)
     set_target_properties(gangway_heap PROPERTIES SOVERSION 1 INSTALL_RPATH $ORIGIN
                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-    foreach(mode managed pinned lapack) # the last is for -cudalib=nvlamath
+    foreach(mode managed pinned openmp lapack) # the last two: -mp=gpu, -cudalib=nvlamath
         set(object ${PROJECT_BINARY_DIR}/lib/gangway_${mode}.o)
         add_library(gangway_${mode}_object OBJECT runtime/start/${mode}.c)
         set_target_properties(gangway_${mode}_object PROPERTIES POSITION_INDEPENDENT_CODE ON)

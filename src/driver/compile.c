@@ -230,6 +230,11 @@ static bool compile_source(const Compilation *compilation) {
         if (!preprocess(&source))
             return false;
     }
+    const size_t errors = error_count();
+    source.text.bytes = c_choose_directives(source.text.bytes, &source.text.size,
+                                            !options->ignores_acc, options->offloads_openmp);
+    if (error_count() > errors)
+        return false;
     if (!options->is_dry_run && !options->passes.exports_all &&
         !c_has_directives(source.text.bytes, source.text.size))
         return compile_original(&source, false);

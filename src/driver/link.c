@@ -115,6 +115,8 @@ static bool run_linker(const Link *link) {
         ADD(&command, "-Wl,--push-state,--no-as-needed", installed_path("lib/gangway_mpi_stub.so"),
             "-Wl,--pop-state");
     }
+    if (options->offloads_openmp)
+        ADD(&command, installed_path("lib/gangway_openmp.o"));
     /* First, so that the runtime's acc_ functions are found before libgomp's. */
     if (link->uses_runtime && !is_static) {
         ADD(&command, "-Wl,--push-state,--no-as-needed", installed_path("lib/libgangway.so"),

@@ -24,6 +24,11 @@ extern const char *const c_preprocessor_options[];
 /* Whether the text has any directive. If not, the driver compiles the original source. */
 bool c_has_directives(const char *text, size_t length);
 
+/* The text with OpenACC's directives only if they are taken, and with those of OpenMP that concern
+ * a device as OpenACC's if they are. Reports those that have no translation. */
+const char *c_choose_directives(const char *text, size_t *length, bool takes_acc,
+                                bool takes_openmp);
+
 /* Fills the unit, and reports all errors. With errors, the unit holds the constructs and routines
  * that had none, so that the passes can report theirs. */
 CFront *read_c_unit(IrUnit *unit, const char *text, size_t length, const CFrontOptions *options);

@@ -6,6 +6,7 @@
 #include "ir/unit.h"
 
 #define NO_BREAK_SPACE "\xC2\xA0"
+#define OPENMP_CLAUSE "__target" /* marks a compute construct that was OpenMP's */
 
 enum { DIRECTIVE_NESTING_LIMIT = 256 }; /* of brackets within one clause */
 
@@ -65,6 +66,7 @@ typedef enum {
     CLAUSE_WRITE,
     CLAUSE_UPDATE,
     CLAUSE_CAPTURE,
+    CLAUSE_OPENMP,
     CLAUSE_CACHE,        /* the argument of the cache directive */
     CLAUSE_ROUTINE_NAME, /* the argument of the routine directive */
 } ClauseKind;

@@ -118,6 +118,9 @@ void read_construct_clauses(const ClauseReader *reader, IrConstruct *construct) 
     construct->if_present = find_clause(directive, CLAUSE_IF_PRESENT) != NULL;
     construct->condition = condition_of(reader, CLAUSE_IF);
     construct->self = condition_of(reader, CLAUSE_SELF);
+    /* In OpenMP a scalar is firstprivate even if a data construct round the region maps it. */
+    if (find_clause(reader->directive, CLAUSE_OPENMP) != NULL)
+        construct->enclosing = NULL;
     if (construct->kind == IR_INIT || construct->kind == IR_SHUTDOWN || construct->kind == IR_SET)
         read_control(reader, construct);
     else

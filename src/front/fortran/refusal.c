@@ -6,16 +6,14 @@
 typedef struct Attempt {
     jmp_buf exit;
     bool is_quiet;
-    FRefusal *first; /* of a rehearsal, or null */
     struct Attempt *outer;
 } Attempt;
 
 static Attempt *innermost;
 
-static bool run(FAction *action, void *context, bool is_quiet, FRefusal *first) {
+static bool run(FAction *action, void *context, bool is_quiet) {
     Attempt *const attempt = NEW(Attempt);
     attempt->is_quiet = is_quiet;
-    attempt->first = first;
     attempt->outer = innermost;
     innermost = attempt;
     if (setjmp(attempt->exit) != 0) {
@@ -28,18 +26,11 @@ static bool run(FAction *action, void *context, bool is_quiet, FRefusal *first) 
 }
 
 bool f_attempt(FAction *action, void *context) {
-    return run(action, context, innermost != NULL && innermost->is_quiet,
-               innermost != NULL ? innermost->first : NULL);
+    return run(action, context, innermost != NULL && innermost->is_quiet);
 }
 
 bool f_attempt_quietly(FAction *action, void *context) {
-    return run(action, context, true, NULL);
-}
-
-FRefusal f_rehearse(FAction *action, void *context) {
-    FRefusal first = {0};
-    run(action, context, true, &first);
-    return first;
+    return run(action, context, true);
 }
 
 void f_refuse(Position position, const char *format, ...) {
@@ -49,8 +40,6 @@ void f_refuse(Position position, const char *format, ...) {
     va_end(arguments);
     if (innermost == NULL || !innermost->is_quiet)
         report_error(position, "%s", text);
-    else if (innermost->first != NULL && innermost->first->text == NULL)
-        *innermost->first = (FRefusal){position, text};
     f_abandon();
 }
 

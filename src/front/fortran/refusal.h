@@ -11,14 +11,6 @@ typedef void FAction(void *context);
 bool f_attempt(FAction *action, void *context);
 bool f_attempt_quietly(FAction *action, void *context);
 
-typedef struct {
-    Position position;
-    const char *text; /* null: there was none */
-} FRefusal;
-
-/* Runs the action quietly, and returns the first refusal that f_attempt would have reported. */
-FRefusal f_rehearse(FAction *action, void *context);
-
 /* Reports an error, and leaves the innermost attempt. */
 _Noreturn void f_refuse(Position position, const char *format, ...) PRINTF_LIKE(2, 3);
 

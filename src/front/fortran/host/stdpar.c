@@ -5,6 +5,7 @@
  * Nothing in the source asks for a device, so a valid program must not fail for what a device
  * lacks. A loop is therefore first lowered into a unit that is thrown away. */
 #include "front/fortran/host/concurrent.h"
+#include "support/severity.h"
 
 typedef struct {
     FFront front; /* with a unit of its own */
@@ -23,6 +24,13 @@ static FFront throwaway_front(const FFront *front) {
                     .site_of = g_hash_table_new(NULL, NULL)};
 }
 
+/* The first error that the action would report, or null. */
+static const char *rehearse(FAction *action, Rehearsal *rehearsal) {
+    begin_trial();
+    f_attempt(action, rehearsal);
+    return end_trial();
+}
+
 static void rehearse_region(void *context) {
     Rehearsal *rehearsal = context;
     f_lower_construct(&rehearsal->front, rehearsal->scope, rehearsal->region, NULL);
@@ -33,12 +41,12 @@ static bool stays_on_host(const FFront *front, FScope *scope, FStatement *region
     if (!front->shared->options->shares_memory)
         return false;
     Rehearsal rehearsal = {throwaway_front(front), scope, .region = region};
-    const FRefusal refusal = f_rehearse(rehearse_region, &rehearsal);
-    if (refusal.text == NULL)
+    const char *fault = rehearse(rehearse_region, &rehearsal);
+    if (fault == NULL)
         return false;
-    report_warning(region->position, "this 'do concurrent' runs sequentially on the host");
-    report_note(refusal.position, "%s", refusal.text);
-    remark(f_scope_unit(scope)->name, region->position, "Loop stays on the host: %s", refusal.text);
+    report_warning(region->position, "this 'do concurrent' runs sequentially on the host: %s",
+                   fault);
+    remark(f_scope_unit(scope)->name, region->position, "Loop stays on the host: %s", fault);
     return true;
 }
 
@@ -65,6 +73,7 @@ static void imply_region(const FFront *front, FScope *scope, FStatement **place)
     if (stays_on_host(front, scope, region))
         return;
     region->label = inner->label;
+    remark(inner->unit->name, inner->position, "Generating a compute construct for do concurrent");
     inner->label = 0;
     inner->owner = *place = region;
 }
@@ -144,10 +153,10 @@ void f_export_pure_procedure(const FFront *front, FUnit *procedure) {
     if (procedure->host != NULL && procedure->host->kind != F_SUBMODULE)
         return;
     Rehearsal rehearsal = {throwaway_front(front), .procedure = procedure};
-    const FRefusal refusal = f_rehearse(rehearse_routine, &rehearsal);
-    if (rehearsal.is_pure && refusal.text == NULL)
+    const char *fault = rehearse(rehearse_routine, &rehearsal);
+    if (rehearsal.is_pure && fault == NULL)
         f_export_routine(front->shared, procedure);
     else if (rehearsal.is_pure)
-        remark(procedure->name, refusal.position, "No device code for this pure procedure: %s",
-               refusal.text);
+        remark(procedure->name, procedure->position, "No device code for this pure procedure: %s",
+               fault);
 }

@@ -210,6 +210,8 @@ static void place_reallocation(FEditor *editor, const FPlacedSite *placed) {
 
 static void place_site(FEditor *editor, const FPlacedSite *placed, bool routines_print) {
     const FSite *site = placed->site;
+    if (placed->placement == F_AT_DIRECTIVE && site->statement->text->waits_for_tasks)
+        f_insert_before(editor, site->statement->text, lines_of("!$omp taskwait"));
     switch (placed->placement) {
     case F_AT_DIRECTIVE:
         if (ir_is_compute(site->lowering.construct))

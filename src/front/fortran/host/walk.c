@@ -121,7 +121,7 @@ static void walk_directive(Walker *walker, FStatement *statement) {
     } else if (directive->form->is_construct) {
         walk_construct(walker, statement);
     } else {
-        if (directive->kind == DIRECTIVE_ATOMIC)
+        if (directive->kind == DIRECTIVE_ATOMIC && !statement->text->is_openmp)
             LIST_APPEND(&walker->front->host_atomics, statement);
         else if (directive->kind == DIRECTIVE_LOOP)
             LIST_APPEND(&walker->front->host_loops, statement);

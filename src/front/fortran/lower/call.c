@@ -31,11 +31,12 @@ static FPassed *passed_at(const Call *call, size_t index) {
 /* What a C program could call on a device, a bind(c) interface can name. */
 static const IrIntrinsic *library_function(const FLowering *lowering, const FTerm *term) {
     FSymbol *procedure = term->symbol;
-    const bool asks_for_device = strcmp(procedure->name, "acc_on_device") == 0;
+    const bool asks_for_device = strcmp(procedure->name, "acc_on_device") == 0 ||
+                                 strcmp(procedure->name, "omp_is_initial_device") == 0;
     if ((!asks_for_device && (procedure->attributes & F_BIND) == 0) ||
         f_definition(lowering->shared->program, procedure, term->position) != NULL)
         return NULL;
-    return ir_find_intrinsic(asks_for_device ? procedure->name : procedure->linker_name);
+    return ir_find_intrinsic(asks_for_device ? "acc_on_device" : procedure->linker_name);
 }
 
 static void find_callee(Call *call) {
@@ -237,12 +238,16 @@ static FStorage make_room(Call *call) {
     return room;
 }
 
+enum { HOST_DEVICE_TYPE = 2 }; /* acc_device_host, which omp_is_initial_device asks about */
+
 static void call_intrinsic(const Call *call) {
     const IrIntrinsic *intrinsic = call->intrinsic;
     IrExpressionList arguments = f_arguments(&call->signature);
     const Position position = call->term->position;
     if (strcmp(intrinsic->name, "acc_on_device") == 0)
-        arguments = IR_LIST(ir_convert(ir_int32(), call->actuals[0].storage.place));
+        arguments = IR_LIST(call->term->operands.count == 0
+                                ? ir_integer(ir_int32(), HOST_DEVICE_TYPE)
+                                : ir_convert(ir_int32(), call->actuals[0].storage.place));
     if (intrinsic->effect != IR_EFFECT_NONE)
         f_emit(call->lowering,
                ir_call((IrCall){call->result, NULL, intrinsic, arguments}, position));

@@ -4,6 +4,14 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 
+typedef struct {
+    IrStatement *outermost, *body;
+    IrStatementList loops; /* and their indices, from the innermost out */
+    IrVariableList indices;
+} Nest;
+
+/* ---- Local variables ---- */
+
 static FStorage local_like(FLowering *lowering, const FSymbol *symbol, const FStorage *outer) {
     if (symbol->shape.rank == 0 && symbol->type.category != F_CHARACTER) {
         FSymbol *twin = arena_copy(symbol, sizeof *symbol);
@@ -36,17 +44,19 @@ static void localize(FLowering *lowering, const FSyntax *name, bool is_initializ
     f_bind_in_statement(lowering, symbol, &local);
 }
 
-static void lower_iteration(FLowering *lowering, FStatement *statement) {
-    if (statement->value != NULL)
-        lowering->block =
-            build_if(lowering->block,
-                     f_value(lowering, f_resolve_condition(lowering->scope, statement->value)));
+static void lower_iteration(FLowering *lowering, FStatement *statement, const IrExpression *mask) {
+    if (mask == NULL && statement->value != NULL)
+        mask = f_value(lowering, f_resolve_condition(lowering->scope, statement->value));
+    if (mask != NULL)
+        lowering->block = build_if(lowering->block, mask);
     FOR_EACH (locality, statement->localities)
         for (size_t index = 0; locality->kind <= F_LOCAL_INIT && index < locality->names.count;
              index++)
             localize(lowering, locality->names.items[index], locality->kind == F_LOCAL_INIT);
     f_lower_statements(lowering, lowering->block, statement->body);
 }
+
+/* ---- Arrays that all iterations write ---- */
 
 typedef struct {
     IrStatement *body;
@@ -150,6 +160,74 @@ static void add_reductions(FLowering *lowering, const FStatement *statement,
                 f_lower_reduce_item(lowering, locality->names.items[index], locality->operation));
 }
 
+/* ---- The nest ---- */
+
+/* The indices are bound to those of the newest nest. */
+static Nest new_nest(FLowering *lowering, FStatement *statement, const FRange *ranges) {
+    FScope *inside = f_scope_inside(lowering->scope, statement);
+    Nest nest = {.body = ir_block(statement->position)};
+    IrStatement *body = nest.body;
+    FOR_EACH (control, statement->controls) {
+        FSymbol *index = f_variable(inside, control->index->text, control->index->position);
+        IrVariable *variable = f_declare_local(lowering, index)->place->variable;
+        nest.outermost = f_range_loop(variable, ranges++, statement->position);
+        nest.outermost->loop->body = body;
+        body = ir_block(statement->position);
+        ir_append(body, nest.outermost);
+        LIST_APPEND(&nest.loops, nest.outermost);
+        LIST_APPEND(&nest.indices, variable);
+    }
+    return nest;
+}
+
+/* The element of a flat array that belongs to the nest's iteration. */
+static const IrExpression *own_element(const Nest *nest, const FStorage *array) {
+    const IrExpression *offset = ir_size(0);
+    for (size_t index = nest->loops.count; index-- > 0;) {
+        const IrLoop *loop = nest->loops.items[index]->loop;
+        offset =
+            size_sum(size_product(offset, ir_trip_count(loop)),
+                     size_quotient(size_difference(ir_use(loop->index), loop->first), loop->step));
+    }
+    return ir_index(array->base, offset);
+}
+
+/* Evaluates the mask in a nest of its own. */
+static FStorage save_mask(FLowering *lowering, FStatement *statement, const FRange *ranges,
+                          IrLoopClauses clauses) {
+    const Nest nest = new_nest(lowering, statement, ranges);
+    const IrExpression *count = ir_size(1);
+    FOR_EACH (loop, nest.loops)
+        count = size_product(count, ir_trip_count((*loop)->loop));
+    const FType type = {.category = F_LOGICAL, .kind = 1};
+    const FStorage mask = f_temporary(lowering, type, 1, &count, NULL);
+    IrStatement *const block = f_switch_block(lowering, nest.body);
+    const FTerm *test =
+        f_resolve_condition(f_scope_inside(lowering->scope, statement), statement->value);
+    const IrExpression *value = f_stored_form(type, f_value(lowering, test));
+    build_assign(lowering->block, own_element(&nest, &mask), value);
+    lowering->block = block;
+    f_emit(lowering, nest.outermost)->loop->clauses = (IrLoopClauses){
+        .mode = clauses.mode == IR_LOOP_UNMARKED ? IR_LOOP_UNMARKED : IR_LOOP_INDEPENDENT,
+        .position = clauses.position,
+        .collapse = clauses.mode == IR_LOOP_UNMARKED ? 1 : (uint32_t)nest.loops.count};
+    return mask;
+}
+
+/* The mask is evaluated for all iterations before any runs (11.1.7.4.2). That takes a second nest,
+ * and gangs do not wait for each other between two. */
+static bool saves_mask(const FLowering *lowering, const FStatement *statement, bool is_whole) {
+    if (statement->value == NULL || !f_may_change_mask(statement))
+        return false;
+    const bool has_gangs = lowering->construct != NULL ? lowering->construct->kind == IR_PARALLEL
+                                                       : lowering->function->level == IR_GANG;
+    if (has_gangs || !is_whole)
+        report_warning(statement->value->position,
+                       "each iteration evaluates this mask as it starts, and may see what another "
+                       "has written; 'kernels' would evaluate all of it first");
+    return is_whole && !has_gangs;
+}
+
 void f_lower_concurrent(FLowering *lowering, FStatement *statement, IrLoopClauses clauses) {
     FJumps *jumps = lowering->jumps;
     const uint32_t count = (uint32_t)statement->controls.count;
@@ -167,30 +245,28 @@ void f_lower_concurrent(FLowering *lowering, FStatement *statement, IrLoopClause
     jumps->covered_loops -= MIN(jumps->covered_loops, count);
 
     FScope *inside = f_scope_inside(lowering->scope, statement);
-    IrStatement *const block = lowering->block;
-    IrStatement *const body = ir_block(statement->position);
-    IrStatement *nest = body;
-    IrVariableList indices = {0};
+    FRange *ranges = arena_allocate(count * sizeof *ranges);
     FOR_EACH (control, statement->controls) {
         FSymbol *index = f_variable(inside, control->index->text, control->index->position);
-        FRange range = f_lower_range(lowering, index->type, control);
+        FRange *range = ranges + (control - statement->controls.items);
+        *range = f_lower_range(lowering, index->type, control);
         for (size_t part = 0; clauses.mode != IR_LOOP_INDEPENDENT && !is_covered && part < 3;
              part++)
-            range.values[part] = f_frozen_value(lowering, range.values[part]);
-        IrVariable *variable = f_declare_local(lowering, index)->place->variable;
-        IrStatement *loop = f_range_loop(variable, &range, statement->position);
-        loop->loop->body = nest;
-        nest = ir_block(statement->position);
-        ir_append(nest, loop);
-        LIST_APPEND(&indices, variable);
+            range->values[part] = f_frozen_value(lowering, range->values[part]);
         f_open_target(lowering, statement)->index = index;
     }
-    f_open_target(lowering, statement)->cycle = body;
+    FStorage mask = {0};
+    if (saves_mask(lowering, statement, !is_covered && clauses.collapse <= count))
+        mask = save_mask(lowering, statement, ranges, clauses);
+    const Nest nest = new_nest(lowering, statement, ranges);
+    f_open_target(lowering, statement)->cycle = nest.body;
     lowering->scope = inside;
-    lowering->block = body;
-    lower_iteration(lowering, statement);
+    IrStatement *const block = f_switch_block(lowering, nest.body);
+    lower_iteration(lowering, statement,
+                    mask.base != NULL ? f_loaded_form(mask.type, own_element(&nest, &mask)) : NULL);
     if (!is_marked && clauses.mode == IR_LOOP_INDEPENDENT &&
-        shares_scratch(body, indices, settled_variables(lowering, statement, clauses.reductions)))
+        shares_scratch(nest.body, nest.indices,
+                       settled_variables(lowering, statement, clauses.reductions)))
         clauses.mode = IR_LOOP_AUTO;
-    ir_append(block, nest->block.statements.items[0])->loop->clauses = clauses;
+    ir_append(block, nest.outermost)->loop->clauses = clauses;
 }

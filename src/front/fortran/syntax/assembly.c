@@ -86,8 +86,25 @@ static void append(FAssembly *assembly, char letter, uint32_t line, uint32_t col
     assembly->next_column = column + 1;
 }
 
+bool f_has_acc_sentinel(const FSource *source, const FLine *line, uint32_t column) {
+    return !source->options->ignores_acc && f_line_has(line, column, "$acc");
+}
+
+/* A do concurrent needs its atomics even if OpenMP is off, or it would race. */
+bool f_has_openmp_sentinel(const FSource *source, const FLine *line, uint32_t column) {
+    if (!f_line_has(line, column, "$omp"))
+        return false;
+    column = f_skip_line_blanks(line, column + F_SENTINEL_LENGTH - 1);
+    if (f_line_has(line, column, "end"))
+        column = f_skip_line_blanks(line, column + (uint32_t)strlen("end"));
+    return source->options->offloads_openmp ||
+           (source->options->stdpar && f_line_has(line, column, "atomic"));
+}
+
 void f_start_directive(FAssembly *assembly, uint32_t line) {
+    const FLine *text = &LIST_AT(assembly->source->lines, line);
     start(assembly, line);
+    assembly->is_openmp = f_line_has(text, f_skip_line_blanks(text, 0) + 1, "$omp");
     assembly->is_directive = true;
     assembly->source->has_directives = true;
 }
@@ -173,6 +190,7 @@ void f_finish_statement(FAssembly *assembly) {
                       count},
         .label = assembly->label,
         .is_directive = assembly->is_directive,
+        .is_openmp = assembly->is_openmp,
         .is_fixed_form = assembly->source->options->is_fixed_form,
         .has_escapes = assembly->source->options->backslash_escapes,
         .first_line = assembly->first_line,
@@ -193,6 +211,8 @@ FSource *f_read_source(const char *path, const char *text, size_t length, const 
         f_read_fixed_form(&assembly);
     else
         f_read_free_form(&assembly);
+    if (source->has_directives && (options->offloads_openmp || options->stdpar))
+        f_translate_offload(source);
     g_string_free(assembly.text, TRUE);
     g_array_free(assembly.stretches, TRUE);
     return source;

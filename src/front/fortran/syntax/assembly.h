@@ -14,7 +14,7 @@ typedef struct {
     GString *text;
     GArray *stretches;
     bool is_started; /* by a label, a character or a sentinel */
-    bool is_directive;
+    bool is_directive, is_openmp;
     uint32_t label;
     uint32_t first_line, last_line;
     uint32_t next_column; /* in the last line: where a character would prolong the last stretch */
@@ -34,6 +34,10 @@ static inline bool f_is_blank(char letter) {
     return letter == ' ' || letter == '\t' || letter == '\f' || letter == '\r' || letter == '\v';
 }
 
+/* Whether the line has a directive that is to be read, whose sentinel has its `$` at the column. */
+bool f_has_acc_sentinel(const FSource *source, const FLine *line, uint32_t column);
+bool f_has_openmp_sentinel(const FSource *source, const FLine *line, uint32_t column);
+
 void f_start_directive(FAssembly *assembly, uint32_t line);
 bool f_is_in_constant(const FAssembly *assembly);
 
@@ -51,6 +55,7 @@ size_t f_hollerith_length(const char *text, size_t floor, size_t at);
 void f_load_lines(FSource *source, const char *path, const char *text, size_t length);
 void f_read_free_form(FAssembly *assembly);
 void f_read_fixed_form(FAssembly *assembly);
+void f_translate_offload(FSource *source);
 
 /* Where a fixed-form line's statement starts, and where the columns that count end. */
 uint32_t f_fixed_start(const FLine *line, bool *is_continuation);

@@ -58,6 +58,9 @@ static void report_incomplete(const FLevel *level, const FText *next) {
         report_error(position, "'atomic' must be followed by an assignment");
     else if (level->directive == DIRECTIVE_ATOMIC && count < 2)
         report_error(position, "'atomic capture' must be followed by two assignments");
+    else if (level->statement->text->is_openmp)
+        report_error(position, "this construct is not closed: expected its '!$omp end' before %s",
+                     next == NULL ? "the end of the file" : place_text(start_of(next), position));
     else
         report_error(position, "'%s' is not closed: expected '!$acc end %s' before %s", name, name,
                      next == NULL ? "the end of the file" : place_text(start_of(next), position));

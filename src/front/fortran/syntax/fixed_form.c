@@ -49,7 +49,7 @@ static LineKind classify(FSource *source, uint32_t index, uint32_t *column) {
     const char mark = g_ascii_tolower(line.text[0]);
     *column = 0;
     if (mark == 'c' || mark == '*' || mark == '!') {
-        if (f_line_has(&line, 1, "$acc") && !source->options->ignores_acc)
+        if (f_has_acc_sentinel(source, &line, 1) || f_has_openmp_sentinel(source, &line, 1))
             return DIRECTIVE_LINE;
         if (!source->options->has_openmp || !is_conditional(&line))
             return COMMENT_LINE;

@@ -23,7 +23,12 @@ static LineKind classify(const Reader *reader, uint32_t index, uint32_t *column)
         return COMMENT_LINE;
     if (line->text[*column] != '!')
         return CODE_LINE;
-    if (f_line_has(line, *column, "!$acc") && !source->options->ignores_acc) {
+    if (f_has_openmp_sentinel(source, line, *column + 1) &&
+        (ends_word(line, *column + F_SENTINEL_LENGTH) || reader->assembly->is_openmp)) {
+        *column += F_SENTINEL_LENGTH;
+        return DIRECTIVE_LINE;
+    }
+    if (f_has_acc_sentinel(source, line, *column + 1)) {
         *column += F_SENTINEL_LENGTH;
         if (ends_word(line, *column) || reader->assembly->is_directive)
             return DIRECTIVE_LINE;
@@ -75,7 +80,8 @@ static void read_line(Reader *reader, uint32_t index, uint32_t column) {
 
 /* The directive is kept, so that its end directive still has a partner. */
 static void end_dangling_directive(Reader *reader) {
-    report_error(reader->ampersand, "this directive ends in '&', but no '!$acc' line continues it");
+    report_error(reader->ampersand, "this directive ends in '&', but no '!$%s' line continues it",
+                 reader->assembly->is_openmp ? "omp" : "acc");
     f_finish_statement(reader->assembly);
     reader->is_continued = false;
 }

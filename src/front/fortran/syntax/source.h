@@ -28,6 +28,8 @@ typedef struct {
     LIST(FStretch) stretches;
     uint32_t label; /* 0: none */
     bool is_directive;
+    bool is_openmp;       /* the directive was written as OpenMP's, and has been translated */
+    bool waits_for_tasks; /* of OpenMP, before it does its work */
     bool is_fixed_form;
     bool has_escapes; /* a backslash in a character constant starts one */
     /* Indices of the lines that it starts and ends in; semicolons let statements share one. */

@@ -325,6 +325,10 @@ typedef bool FSyntaxVisitor(const FSyntax *syntax, void *context);
 void f_visit_statements(FStatementList statements, FStatementVisitor *visit, void *context);
 void f_visit_syntax(const FSyntax *syntax, FSyntaxVisitor *visit, void *context);
 
+/* Whether the body of a do concurrent assigns, or passes to a subroutine, a variable that its mask
+ * reads in other words, and so perhaps for another iteration. */
+bool f_may_change_mask(const FStatement *loop);
+
 /* The statement's own expressions, without those of its bodies and declaration; none is null. */
 FSyntaxList f_expressions(const FStatement *statement);
 

@@ -1,0 +1,8 @@
+! flags: -stdpar
+! sources: ../parts/concurrent_loops.f90
+! remark: Generating implicit reduction(+:total)
+! no-remark: warning
+program loops
+  use concurrent_loops
+  call run_all()
+end program
