@@ -22,7 +22,7 @@ declare -A size=(
     [weather 2]="400 200 2" [weather 16]="800 400 4"
     [observations 2]="10000 5000 1 0.4" [observations 16]="10000 20000 2 0.4"
     [d2q37 usual]="rayleigh-taylor 480 512 200" [d2q37 tenfold]="rayleigh-taylor 1500 1638 200"
-    [weather usual]="1000 500 2" [weather tenfold]="3162 1581 0.6325"
+    [weather usual]="1000 500 10" [weather tenfold]="3162 1581 3.162"
     [observations usual]="10000 2000 2 0.4" [observations tenfold]="10000 20000 2 0.4"
     [copy]=2048 [scaling]="1440 10240")
 

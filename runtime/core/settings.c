@@ -22,7 +22,7 @@ static Settings values = {.device_type = acc_device_default,
                           .emulated_devices = 1,
                           .emulated_memory = UINT64_C(16) << 30,
                           .emulated_seed = 1,
-                          .mpi_awareness = AWARENESS_ASK};
+                          .mpi_awareness = AWARENESS_UNKNOWN};
 
 typedef struct {
     const char *name;

@@ -163,6 +163,19 @@ static void close_stage(Stage *stage) {
     free(stage);
 }
 
+static void refuse(const char *call, Address address) {
+    static const char reason[] = "this call takes a GPU's memory only if MPI is CUDA-aware\n"
+                                 "  give it the host's copy, between update directives";
+    static atomic_bool has_warned;
+    const GangwaySource source = {.function = call};
+    size_t room = 0;
+    const Device *device = find_owner(&source, address, &room);
+    if (!device || device->operations != &emulated_operations)
+        fail(&source, "%s", reason);
+    if (!atomic_exchange(&has_warned, true))
+        warn("%s: %s", call, reason);
+}
+
 __attribute__((noreturn)) static void fail_call(const char *call, const char *message) {
     fail(&(GangwaySource){.function = call}, "%s", message);
 }
@@ -178,5 +191,6 @@ const MpiServices gangway_mpi_services = {
     .download = download,
     .upload = upload,
     .close_stage = close_stage,
+    .refuse = refuse,
     .fail = fail_call,
 };

@@ -165,14 +165,15 @@ static View view_of(const Call *call, const Buffer *buffer, const Address *words
     return view;
 }
 
+/* A library that does not say what it takes is given copies where they can be made. */
 static bool needs_stage(const Call *call, Address start, size_t size) {
-    if (is_cuda_aware() || (!services->is_on_device(call->name, start) &&
-                            !services->is_on_device(call->name, start + size - 1)))
+    const Awareness awareness = cuda_awareness();
+    if (awareness == AWARENESS_ON || (!services->is_on_device(call->name, start) &&
+                                      !services->is_on_device(call->name, start + size - 1)))
         return false;
-    if (call->cannot_stage)
-        services->fail(call->name, "this call takes device memory only if MPI is CUDA-aware\n"
-                                   "  give it the host's copy, between update directives");
-    return true;
+    if (call->cannot_stage && awareness == AWARENESS_OFF)
+        services->refuse(call->name, start);
+    return !call->cannot_stage;
 }
 
 static void add_parts(const View *view, Stage *stage, Address base) {

@@ -9,7 +9,8 @@
 /* A copy in host memory of a range of device memory, of which only some runs of bytes matter. */
 typedef struct Stage Stage;
 
-typedef enum { AWARENESS_OFF, AWARENESS_ON, AWARENESS_ASK } Awareness;
+/* Whether MPI takes device addresses. */
+typedef enum { AWARENESS_OFF, AWARENESS_ON, AWARENESS_UNKNOWN } Awareness;
 
 typedef struct {
     /* Whether any buffer could be managed or on a device. */
@@ -32,6 +33,11 @@ typedef struct {
     void (*download)(Stage *stage);
     void (*upload)(Stage *stage);
     void (*close_stage)(Stage *stage);
+
+    /* For a device address that MPI cannot use and that cannot be given a copy. It ends the
+     * program, unless the device is emulated: that memory is within the host's reach, so it only
+     * warns. */
+    void (*refuse)(const char *call, Address address);
 
     /* Ends the program with a runtime error. */
     __attribute__((noreturn)) void (*fail)(const char *call, const char *message);

@@ -54,18 +54,32 @@ void store_null_request(void *request) {
     memcpy(request, &interface()->null_request, interface()->handle_size);
 }
 
-/* A library that cannot say is given copies, which any library can use. */
-bool is_cuda_aware(void) {
-    static _Atomic Awareness known = AWARENESS_ASK;
-    if (known == AWARENESS_ASK)
-        known = services->awareness();
-    if (known == AWARENESS_ASK) {
-        const void *symbol = dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");
-        int (*query)(void) = NULL;
-        memcpy((void *)&query, (const void *)&symbol, sizeof query);
-        known = query && query() ? AWARENESS_ON : AWARENESS_OFF;
+static Awareness awareness;
+
+static void find_awareness(void) {
+    /* These switch the ability on in HPE's MPICH and in MVAPICH. */
+    static const char *const switches[] = {"MPICH_GPU_SUPPORT_ENABLED", "MV2_USE_CUDA"};
+    awareness = services->awareness();
+    if (awareness != AWARENESS_UNKNOWN)
+        return;
+    const void *symbol = dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");
+    int (*query)(void) = NULL;
+    memcpy((void *)&query, (const void *)&symbol, sizeof query);
+    if (query) {
+        awareness = query() ? AWARENESS_ON : AWARENESS_OFF;
+        return;
     }
-    return known == AWARENESS_ON;
+    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+        const char *value = getenv(switches[i]);
+        if (value && strcmp(value, "1") == 0)
+            awareness = AWARENESS_ON;
+    }
+}
+
+Awareness cuda_awareness(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_awareness);
+    return awareness;
 }
 
 /* ---- Communicators ---- */

@@ -16,7 +16,7 @@ static const MpiServices *const services = &gangway_mpi_services;
 
 Address load_handle(const void *handles, size_t index);
 void store_null_request(void *request);
-bool is_cuda_aware(void);
+Awareness cuda_awareness(void);
 
 typedef struct {
     bool is_between_groups;

@@ -17,23 +17,32 @@ ranks() {
     "mpirun.$mpi" -n "$1" sh -c 'exec "$@" 2>"trace.${OMPI_COMM_WORLD_RANK:-$PMI_RANK}"' sh "${@:2}"
 }
 
-# The bytes that each call downloaded and uploaded, over all ranks.
+# The bytes that each call downloaded and uploaded, over all ranks, with its large-count and
+# persistent forms.
 moved_by_calls() {
-    awk '$5 ~ /^function=MPI_/ { call = substr($5, 14); calls[call]; bytes[call, $1] += substr($NF, 7) }
+    awk '$5 ~ /^function=MPI_/ {
+            call = substr($5, 14)
+            sub(/_(c|init)$/, "", call)
+            calls[call]
+            bytes[call, $1] += substr($NF, 7)
+        }
         END { for (call in calls) print call, bytes[call, "download"] + 0, bytes[call, "upload"] + 0 }' \
         trace.* | LC_ALL=C sort
 }
 
 check_device_buffers() {
     "mpicc.$mpi" -acc=emulate "$TESTS/driver/mpi/buffers.c" -o buffers
-    prints '12 agree' ranks 3 env NV_ACC_NOTIFY=2 ./buffers
+    prints '14 agree' ranks 3 env NV_ACC_NOTIFY=2 ./buffers
     moved_by_calls | diff "$TESTS/driver/mpi/moved.txt" - || fail "the calls moved other bytes"
 
     gcc -shared -fPIC "$TESTS/driver/mpi/aware.c" -o aware.so
-    prints '12 agree' ranks 3 env NV_ACC_NOTIFY=2 "LD_PRELOAD=$PWD/aware.so" ./buffers
+    prints '14 agree' ranks 3 env NV_ACC_NOTIFY=2 "LD_PRELOAD=$PWD/aware.so" ./buffers
     prints '' moved_by_calls
 
-    refuses 'MPI_Win_create: runtime error: this call takes device memory only if' ./buffers window
+    "mpicc.$mpi" -acc=emulate -gpu=managed "$TESTS/driver/mpi/buffers.c" -o managed
+    prints '14 agree' ranks 3 ./managed
+
+    says "MPI_Get: this call takes a GPU's memory only if" ./buffers window
     refuses 'MPI_Bcast: runtime error: a buffer of 80000 bytes' ./buffers overrun
 }
 
@@ -53,7 +62,7 @@ first_exchange() {
     awk '/function=collide.* queue=1 / { is_running = 1 }
         is_running && /^download.*MPI_Isend/ { has_sent = 1 }
         is_running && has_sent && /^upload.*MPI_Irecv/ { print "overlapped"; exit }
-        is_running && /^wait/ && !/ queue=2/ { exit }' "$1"
+        is_running && /^wait.* queue=1/ { exit }' "$1"
 }
 
 # same_field RANKS [NAME=VALUE]...

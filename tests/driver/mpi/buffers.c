@@ -157,9 +157,37 @@ static void packed(int *in, int *out) {
     MPI_Unpack(out, 40, &position, out + 20, 5, MPI_INT, WORLD);
 }
 
+static void files(int *in, int *out) {
+    MPI_File file;
+    MPI_File_open(WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
+    MPI_File_write_at_all(file, 40 * rank, in, 10, MPI_INT, MPI_STATUS_IGNORE);
+    MPI_File_read_at_all_begin(file, 40 * rank + 4, out, 9, MPI_INT);
+    MPI_File_read_at_all_end(file, out, MPI_STATUS_IGNORE);
+    MPI_File_close(&file);
+}
+
+// The forms of MPI 4 move the same bytes as the older ones that stand in for them.
+static void newer(int *in, int *out) {
+#if MPI_VERSION >= 4
+    MPI_Allgatherv_c(in, counts[rank], MPI_INT, out, (MPI_Count[]){1, 2, 3},
+                     (MPI_Aint[]){20, 10, 0}, MPI_INT, WORLD);
+    MPI_Scan_init(in, out + 30, 4, MPI_INT, MPI_SUM, WORLD, MPI_INFO_NULL, requests);
+    MPI_Start(requests);
+    MPI_Wait(requests, MPI_STATUS_IGNORE);
+    MPI_Request_free(requests);
+#else
+    MPI_Allgatherv(in, counts[rank], MPI_INT, out, counts, places, MPI_INT, WORLD);
+    MPI_Scan(in, out + 30, 4, MPI_INT, MPI_SUM, WORLD);
+#endif
+}
+
 static void window(int *in, int *out) {
     MPI_Win window;
-    MPI_Win_create(out, 40, 4, MPI_INFO_NULL, WORLD, &window);
+    MPI_Win_allocate(40, 4, MPI_INFO_NULL, WORLD, &in, &window);
+    MPI_Win_fence(0, window);
+    MPI_Get(out, 10, MPI_INT, 0, 0, 10, MPI_INT, window);
+    MPI_Win_fence(0, window);
+    MPI_Win_free(&window);
 }
 
 static void overrun(int *in, int *out) {
@@ -192,10 +220,12 @@ int main(int argc, char **argv) {
     if (argc > 1) {
         void (*call)(int *, int *) = strcmp(argv[1], "window") == 0 ? window : overrun;
         call(NULL, acc_malloc(N * sizeof(int)));
+        return MPI_Finalize();
     }
     int passed = AGREES(blocking) + AGREES(waits) + AGREES(persistent) + AGREES(freed) +
                  AGREES(derived) + AGREES(absolute) + AGREES(edges) + AGREES(reductions) +
-                 AGREES(rooted) + AGREES(everyone) + AGREES(two_groups) + AGREES(packed);
+                 AGREES(rooted) + AGREES(everyone) + AGREES(two_groups) + AGREES(packed) +
+                 AGREES(files) + AGREES(newer);
     MPI_Allreduce(MPI_IN_PLACE, &passed, 1, MPI_INT, MPI_MIN, WORLD);
     if (rank == 0)
         printf("%d agree\n", passed);
