@@ -103,11 +103,11 @@ build_hoisting() {
     "${command[@]}" -DDATA_REGION -o "$folder/bin/$1-by-hand"
 }
 
-# has_problem VERSION PROBLEM
+# has_problem VERSION PROBLEM. GCC is not given the applications, which have no clauses for it.
 has_problem() {
     case $1 in
     gangway) compgen -G "$bench/openacc/$2.*" >/dev/null ;;
-    gcc) [[ -f $bench/openacc/$2.c ]] ;;
+    gcc) [[ $2 != d2q37 && $2 != observations ]] ;;
     *) compgen -G "$bench/$1/$2.*" >/dev/null ;;
     esac
 }
