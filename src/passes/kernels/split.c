@@ -120,8 +120,33 @@ static IrStatement *with_test_inside(const IrStatement *statement) {
     return block;
 }
 
+static bool drop_gang_clause(IrStatement *statement, void *context) {
+    (void)context;
+    if (statement->kind == IR_LOOP && (statement->loop->clauses.levels & IR_GANG) != 0) {
+        IrLoopClauses *clauses = &statement->loop->clauses;
+        clauses->levels &= (IrLevels)~IR_GANG;
+        clauses->gang_dimension = 0;
+        clauses->gangs = NULL;
+    }
+    return true;
+}
+
+/* Every gang runs the code round a gang loop, and none waits for another. That does no harm if the
+ * code is just the headers of parallel loops. Otherwise the gangs go to the outermost loop. */
+static void settle_gangs(IrLoop *outermost) {
+    const IrLoop *loop = outermost;
+    while (loop != NULL && loop->is_parallel && (loop->clauses.levels & IR_GANG) == 0) {
+        const IrStatement *inner = ir_sole_loop(loop->body);
+        loop = inner == NULL ? NULL : inner->loop;
+    }
+    if (loop == NULL || !loop->is_parallel) {
+        ir_visit_statements(outermost->body, drop_gang_clause, NULL);
+    }
+}
+
 /* The block that declares the index stays on the host, so the kernel declares another. */
 static IrStatement *launch_nest(const Splitter *splitter, IrStatement *loop) {
+    settle_gangs(loop->loop);
     IrVariable *index = ir_local_like(loop->loop->index);
     ir_rename(loop, loop->loop->index, index);
     IrStatement *kernel = launch(splitter, loop, false);
@@ -147,6 +172,11 @@ static void split_parallel_loop(Splitter splitter, IrStatement *statement, IrSta
 static void split_statement(Splitter splitter, IrStatement *statement, IrStatement *output) {
     if (statement->kind == IR_LOOP) {
         const IrLoop *loop = statement->loop;
+        if (loop->is_parallel && (loop->clauses.levels & IR_GANG) == 0 &&
+            (called_levels(loop->body) & IR_GANG) != 0) {
+            statement->loop->is_parallel = false; /* every gang would run all of its iterations */
+            ir_visit_statements(statement, drop_guard, NULL);
+        }
         if (loop->is_parallel) {
             split_parallel_loop(splitter, statement, output);
             return;
