@@ -67,6 +67,8 @@ void device_lock(Device *device, const GangwaySource *caller) {
     pthread_mutex_lock(&device->lock);
     device->has_managed_lock = takes_managed_lock;
     device->caller = caller;
+    if (caller && caller->file)
+        device->last_directive = caller;
     held_device = device;
 }
 
@@ -155,6 +157,10 @@ void device_shut_down(Device *device, const GangwaySource *caller) {
 }
 
 void device_failed(Device *device, const char *operation, const char *reason) {
+    if (!device->caller && device->last_directive) /* as when managed memory comes home */
+        fail_as(acc_error_system, device->last_directive,
+                "%s failed on %s %d, some time after this directive: %s", operation,
+                device->operations->name, device->number, reason);
     fail_as(device->is_open ? acc_error_system : acc_error_device_init, device->caller,
             "%s failed on %s %d: %s", operation, device->operations->name, device->number, reason);
 }
@@ -163,7 +169,7 @@ void device_faulted(Device *device, const char *reason) {
     const GangwayKernel *suspects[SUSPECT_LIMIT];
     const size_t count = queues_suspects(device, suspects);
     if (count == 0)
-        device_failed(device, "work that no region of this program launched", reason);
+        device_failed(device, "a transfer, or work that no region launched,", reason);
     for (size_t i = 0; i < count; i++)
         unmapped_explain(device, suspects[i], reason);
     if (count == 1)

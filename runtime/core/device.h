@@ -20,7 +20,8 @@ struct Device {
 
     pthread_mutex_t lock;
     bool has_managed_lock;
-    const GangwaySource *caller; /* on whose behalf the lock is held */
+    const GangwaySource *caller;         /* on whose behalf the lock is held */
+    const GangwaySource *last_directive; /* that held it; null once any module is unloaded */
     atomic_bool is_open;
     bool is_abandoned; /* the program is ending: late work must not write to its memory */
     void *state;       /* the kind's own; it outlives a shutdown */

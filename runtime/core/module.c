@@ -151,6 +151,7 @@ static void unload_from(Device *device, const GangwayModule *module) {
     forget_bindings(device, module);
     if (device->state)
         device->operations->unload(device, module);
+    device->last_directive = NULL;
     device_unlock(device);
 }
 

@@ -46,6 +46,8 @@ static const Variable variables[] = {
     {"GANGWAY_EMULATE_DEVICES", &values.emulated_devices, 1, DEVICE_LIMIT, false, false},
     {"GANGWAY_EMULATE_MEMORY", &values.emulated_memory, 1, LARGEST_SIZE, false, true},
     {"GANGWAY_EMULATE_SEED", &values.emulated_seed, 0, UINT64_MAX, false, false},
+    {"GANGWAY_EMULATE_REFUSE", &values.refused_operation, 0, UINT64_MAX, false, false},
+    {"GANGWAY_EMULATE_BREAK", &values.fatal_operation, 0, UINT64_MAX, false, false},
 };
 
 /* The last one that is set counts. */

@@ -4,6 +4,7 @@
 #include "core/device.h"
 #include "core/failure.h"
 #include "core/settings.h"
+#include "device/emulated_failures.h"
 #include "device/emulated_fault.h"
 #include "device/emulated_grid.h"
 #include "device/emulated_order.h"
@@ -36,6 +37,7 @@ typedef struct Work {
     struct Work *next;
     WorkKind kind;
     Timer *timer; /* or null */
+    bool is_lost; /* the device broke before it */
     union {
         struct {
             Address destination, source;
@@ -78,6 +80,8 @@ typedef struct {
     Stream *streams;
     Binding *bindings;
     size_t used_memory;
+    Failures failures;
+    bool has_lost_work;
 } Emulator;
 
 /* All emulated GPUs run the same code, with one slot for each global. They therefore take turns,
@@ -133,6 +137,10 @@ static void run_kernel(Device *device, const Work *work) {
 static void advance(Device *device, Stream *stream, uint64_t serial);
 
 static void perform(Device *device, const Work *work) {
+    Emulator *emulator = device->state;
+    emulator->has_lost_work |= work->is_lost;
+    if (emulator->has_lost_work)
+        return;
     switch (work->kind) {
     case WORK_COPY:
     case WORK_DOWNLOAD:
@@ -169,8 +177,9 @@ static void advance(Device *device, Stream *stream, uint64_t serial) {
 }
 
 static const char *finish(Device *device, Stream *stream) {
+    const Emulator *emulator = device->state;
     advance(device, stream, stream->submitted);
-    return NULL;
+    return emulator->has_lost_work ? broken_reason : NULL;
 }
 
 static void finish_all(Device *device) {
@@ -181,12 +190,26 @@ static void finish_all(Device *device) {
 
 /* Each test lets the stream take one step, so a program that polls sees it busy and then done. */
 static bool test(Device *device, Stream *stream) {
+    const Emulator *emulator = device->state;
     advance(device, stream, stream->completed + 1);
+    if (emulator->has_lost_work)
+        device_failed(device, "testing a queue", broken_reason);
     return !stream->first;
 }
 
 static void submit(Device *device, Stream *stream, const Work *work) {
+    static const char *const names[] = {[WORK_COPY] = "a copy",
+                                        [WORK_DOWNLOAD] = "a download",
+                                        [WORK_FILL] = "filling memory",
+                                        [WORK_LAUNCH] = "launching a kernel"};
+    Emulator *emulator = device->state;
+    const Outcome outcome = work->kind == WORK_WAIT
+                                ? OUTCOME_DONE
+                                : next_outcome(&emulator->failures, names[work->kind]);
+    if (outcome == OUTCOME_REFUSED)
+        device_failed(device, names[work->kind], "it was refused, as GANGWAY_EMULATE_REFUSE asks");
     Work *copy = duplicate(work, sizeof *work);
+    copy->is_lost = outcome == OUTCOME_LOST;
     copy->timer = stream->timer;
     *(stream->first ? &stream->last->next : &stream->first) = copy;
     stream->last = copy;
@@ -208,7 +231,8 @@ static size_t guarded_size(size_t size) {
 /* The pool poisons each block as it hands it out, so pages that are never used cost nothing. */
 static Address allocate_memory(Device *device, MemoryKind kind, size_t size) {
     Emulator *emulator = device->state;
-    if (kind == MEMORY_DEVICE && size > free_memory(device))
+    if (next_outcome(&emulator->failures, "an allocation") != OUTCOME_DONE ||
+        (kind == MEMORY_DEVICE && size > free_memory(device)))
         return 0;
     char *start = mmap(NULL, guarded_size(size), PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -247,7 +271,8 @@ static Address reserve_range(Device *device, size_t size) {
 
 static bool map_range(Device *device, Address address, size_t size) {
     Emulator *emulator = device->state;
-    if (size > free_memory(device) ||
+    if (next_outcome(&emulator->failures, "an allocation") != OUTCOME_DONE ||
+        size > free_memory(device) ||
         mprotect(pointer_to(address), size, PROT_READ | PROT_WRITE) != 0)
         return false;
     memset(pointer_to(address), POISON, size);
@@ -311,8 +336,8 @@ static void submit_rows(Device *device, Stream *stream, WorkKind kind, Address d
 
 static bool upload(Device *device, Stream *stream, const Transfer *transfer) {
     submit_rows(device, stream, WORK_COPY, transfer->device, transfer->host, transfer);
-    if (stream->is_synchronous)
-        finish(device, stream);
+    if (stream->is_synchronous && finish(device, stream) != NULL)
+        device_failed(device, "an upload", broken_reason);
     return !stream->is_synchronous;
 }
 
