@@ -29,6 +29,8 @@ find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 pkg_check_modules(ISL REQUIRED IMPORTED_TARGET isl)
+list(FILTER ISL_INCLUDE_DIRS INCLUDE REGEX "^/") # some builds name a folder of their own source
+set_target_properties(PkgConfig::ISL PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${ISL_INCLUDE_DIRS}")
 pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 include(cmake/libclang.cmake)

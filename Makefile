@@ -26,7 +26,7 @@ demo: setup
 	@scripts/demo
 
 test: setup
-	@scripts/install-packages libopenmpi-dev openmpi-bin
+	@scripts/install-packages libopenmpi-dev openmpi-bin gdb ninja-build autoconf
 	@ctest --test-dir build --parallel $(JOBS) --output-on-failure --label-regex unit
 	@tests/run
 

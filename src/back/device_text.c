@@ -46,10 +46,12 @@ static void put_kernel(Printer *printer, const IrStatement *statement) {
     const IrLaunch *launch = statement->launch;
     const char *type = arguments_type(printer, launch);
     const char *name = kernel_name(printer->unit, statement);
+    stand_at(printer, launch->construct->position);
+    start_line(printer);
     if (printer->kind == TEXT_GPU) {
-        put(printer, "\nGW_KERNEL(%s, %s, %" PRId64 ") {\n", name, type, launch->most_threads);
+        put(printer, "GW_KERNEL(%s, %s, %" PRId64 ") {\n", name, type, launch->most_threads);
     } else {
-        put(printer, "\nGW_CPU_KERNEL(%s) {\n", name);
+        put(printer, "GW_CPU_KERNEL(%s) {\n", name);
     }
     printer->depth++;
     put_line(printer, "GW_ENTER(%s);", type);
@@ -59,7 +61,7 @@ static void put_kernel(Printer *printer, const IrStatement *statement) {
     }
     put_statement(printer, launch->body);
     printer->depth--;
-    put(printer, "}\n");
+    put_line(printer, "}");
 }
 
 static void put_unit(Printer *printer, IrProcessor processor) {
@@ -73,8 +75,10 @@ static void put_unit(Printer *printer, IrProcessor processor) {
     }
     FOR_EACH (function, unit->functions) {
         if ((*function)->versions[processor] != NULL) {
-            put(printer, "\n");
+            stand_at(printer, (*function)->position);
+            start_line(printer);
             put_prototype(printer, *function);
+            put(printer, "\n");
             put_statement(printer, (*function)->versions[processor]);
         }
     }

@@ -255,8 +255,9 @@ static uint32_t host_loop_line(const IrUnit *unit, const IrConstruct *construct)
 static void open_function(Printer *printer, const char *suffix) {
     const IrConstruct *construct = printer->construct;
     const Position position = construct->position;
-    put(printer, "\n#line %u %s\nGW_HIDDEN void %s%s(int64_t *inputs) {\n", position.line,
-        quoted(position.file), construct->entry, suffix);
+    stand_at(printer, position);
+    printer->depth = 0;
+    put_line(printer, "GW_HIDDEN void %s%s(int64_t *inputs) {", construct->entry, suffix);
     printer->depth = 1;
     put_line(printer, "static const GangwaySource source = {%s, %s, %u, %u};",
              quoted(position.file),

@@ -13,7 +13,9 @@ Printer new_printer(const IrUnit *unit, TextKind kind) {
 
 const char *finish_text(Printer *printer, const char *header) {
     GString *whole = g_string_new(NULL);
-    g_string_append_printf(whole, "#include <gangway/%s>\n", header);
+    /* Texts may follow one another in a file. */
+    const char *own_lines = printer->kind == TEXT_LAUNCH ? "#line 1 \"<gangway>\"\n" : "";
+    g_string_append_printf(whole, "%s#include <gangway/%s>\n", own_lines, header);
     if (printer->uses_complex) {
         g_string_append(whole, "#include <gangway/complex.h>\n");
     }
@@ -24,6 +26,7 @@ const char *finish_text(Printer *printer, const char *header) {
         g_string_append(whole, *definition);
     }
     g_string_append(whole, printer->text->str);
+    g_string_append(whole, own_lines);
     const char *text = arena_string(whole->str, whole->len);
     g_string_free(whole, TRUE);
     g_string_free(printer->text, TRUE);
@@ -37,7 +40,17 @@ void put(Printer *printer, const char *format, ...) {
     va_end(arguments);
 }
 
+void stand_at(Printer *printer, Position position) {
+    if (position.file != NULL && position.line > 0) {
+        printer->position = position;
+    }
+}
+
+/* Each line is marked, or it would count as the user's next, and a debugger would stop there. */
 void start_line(Printer *printer) {
+    if (printer->position.file != NULL) {
+        put(printer, "#line %u %s\n", printer->position.line, quoted(printer->position.file));
+    }
     put(printer, "%*s", 2 * MIN(printer->depth, DEEPEST_INDENT), "");
 }
 

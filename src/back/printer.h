@@ -29,6 +29,7 @@ Printer new_printer(const IrUnit *unit, TextKind kind);
 const char *finish_text(Printer *printer, const char *header);
 
 void put(Printer *printer, const char *format, ...) PRINTF_LIKE(2, 3);
+void stand_at(Printer *printer, Position position); /* of the lines that follow, if it is one */
 void start_line(Printer *printer);
 void put_line(Printer *printer, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -2,14 +2,8 @@
 #include "back/printer.h"
 #include "ir/walk.h"
 
-static void mark_line(Printer *printer, Position position) {
-    if (position.file != NULL && position.line > 0) {
-        printer->position = position;
-        put(printer, "#line %u %s\n", position.line, quoted(position.file));
-    }
-}
-
 static void put_block(Printer *printer, const IrBlock *block) {
+    const Position opening = printer->position;
     put(printer, "{\n");
     printer->depth++;
     FOR_EACH (local, block->locals) {
@@ -18,6 +12,7 @@ static void put_block(Printer *printer, const IrBlock *block) {
     FOR_EACH (statement, block->statements) {
         put_statement(printer, *statement);
     }
+    printer->position = opening;
     if (block->exit != NULL) {
         put_line(printer, "label_%u:;", block->exit->id);
     }
@@ -135,7 +130,7 @@ static void put_case(Printer *printer, const IrStatement *statement) {
 
 void put_statement(Printer *printer, const IrStatement *statement) {
     if (statement->kind != IR_BLOCK) {
-        mark_line(printer, statement->position);
+        stand_at(printer, statement->position);
     }
     start_line(printer);
     switch (statement->kind) {

@@ -2,6 +2,7 @@
  * and the passes. A file with none is the host compiler's alone. fortran.c has Fortran's way. */
 #include "driver/compile.h"
 
+#include "driver/cuda_fortran.h"
 #include "driver/fortran.h"
 #include "driver/header_search.h"
 #include "driver/parts.h"
@@ -190,6 +191,8 @@ static bool translate(const void *context) {
     size_t errors = error_count();
     IrUnit *unit = new_unit(compilation, source->text);
     const CFront *front = read_c_unit(unit, source->text.bytes, source->text.size, &front_options);
+    if (front == NULL)
+        return false;
     bool is_translated = run_passes(unit, &options->passes) && error_count() == errors;
     bool is_valid = finish_job(check);
     show_messages(messages);
@@ -221,8 +224,11 @@ static bool compile_source(const Compilation *compilation) {
 
     if (strcmp(path, "-") == 0 && !options->is_dry_run && !save_standard_input(&source.compilation))
         return false;
-    if (is_fortran)
-        return compile_fortran(&source.compilation);
+    if (is_fortran) {
+        const bool succeeded = compile_fortran(&source.compilation);
+        report_cuda_fortran(compilation, succeeded);
+        return succeeded;
+    }
     if (!preprocess(&source))
         return false;
     if (uses_bare_restrict(&source)) {

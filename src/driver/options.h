@@ -82,7 +82,7 @@ typedef struct {
     bool refuses_departures;
     bool shows_remarks, keeps_texts;
     bool shows_intensity, shows_vectors, shows_inlining;
-    bool times_functions;
+    bool times_functions, optimizes_despite_debugging;
     bool uses_cuda;
     StringList cuda_libraries;
 

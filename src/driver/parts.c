@@ -109,13 +109,23 @@ static void start_generated(Parts *parts, StringList command, const char *name, 
     start(parts, command);
 }
 
+/* -g with no optimization asked for. The driver's own -g1 does not count, nor does -gopt. */
+static bool is_for_debugger(const Options *options) {
+    const char *level = find_option(options, "-O");
+    const char *detail = find_option(options, "-g");
+    return detail != NULL && g_regex_match_simple("^-g(gdb)?[23]?$", detail, G_REGEX_RAW, 0) &&
+           !options->optimizes_despite_debugging &&
+           (level == NULL || strcmp(level, "-O0") == 0 || strcmp(level, "-Og") == 0);
+}
+
 static void start_cpu_parts(Parts *parts) {
     const Options *options = parts->compilation->options;
     const IrUnit *unit = parts->unit;
     bool has_kernels = (parts->kinds & CODE_CPU) != 0;
-    bool is_multicore = has_kernels && (parts->compilation->targets & IR_TARGET_MULTICORE);
+    bool is_for_speed = has_kernels && (parts->compilation->targets & IR_TARGET_MULTICORE) &&
+                        !is_for_debugger(options);
     bool names_processor = find_option(options, "-march=") != NULL;
-    const char *tuned_for = is_multicore && !names_processor ? best_instruction_set() : NULL;
+    const char *tuned_for = is_for_speed && !names_processor ? best_instruction_set() : NULL;
     const char *kernels = unit != NULL && has_kernels ? print_cpu_text(unit) : "";
 
     if (tuned_for != NULL) {
@@ -130,7 +140,8 @@ static void start_cpu_parts(Parts *parts) {
             ? arena_format("%s%s%s", kernels, print_launch_text(unit, tuned_for), parts->companion)
             : "";
     StringList command = generated_command(parts, true);
-    ADD(&command, is_multicore && tuned_for == NULL ? "-O3" : "-O2");
+    if (!is_for_debugger(options))
+        ADD(&command, is_for_speed && tuned_for == NULL ? "-O3" : "-O2");
     start_generated(parts, command, "cpu", save_text(parts, "cpu.c", text, strlen(text)));
 }
 

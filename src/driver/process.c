@@ -11,11 +11,14 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { MAX_CHILDREN = 16, MAX_COMMAND_BYTES = 100000 };
+enum { GCC_CRASHED = 4 };         /* its exit status after an internal error, or a tool's crash */
+enum { STACK_BYTES = 120 << 20 }; /* the kernel leaves at least 128 MiB free below the stack */
 
 static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXFSZ};
 
@@ -205,6 +208,16 @@ Job start_command(StringList command, Streams streams, const char *subject) {
     return command_policy == COMMANDS_SHOW_ONLY ? (Job){0} : spawn(command, streams, subject);
 }
 
+/* libclang would parse on a thread of its own, whose stack is small. */
+static void enlarge_stack(void) {
+    struct rlimit stack;
+    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < STACK_BYTES) {
+        stack.rlim_cur = MIN(stack.rlim_max, STACK_BYTES);
+        setrlimit(RLIMIT_STACK, &stack);
+    }
+    setenv("LIBCLANG_NOTHREADS", "1", 1);
+}
+
 Job start_function(bool (*function)(const void *context), const void *context, const char *what) {
     const char *prefix = arena_format("%s%u.", scratch_prefix, ++scratch_names);
     fflush(NULL);
@@ -221,6 +234,7 @@ Job start_function(bool (*function)(const void *context), const void *context, c
         children[index] = 0;
     scratch_prefix = prefix;
     scratch_names = 0;
+    enlarge_stack();
     bool succeeded = function(context);
     clean_up();
     fflush(NULL);
@@ -238,6 +252,8 @@ bool finish_job(Job job) {
     replace_child(job.process, 0);
     if (WIFSIGNALED(status))
         report_error(NO_POSITION, "%s crashed: %s", job.what, strsignal(WTERMSIG(status)));
+    else if (WEXITSTATUS(status) == GCC_CRASHED)
+        report_error(NO_POSITION, "%s crashed", job.what);
     return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 

@@ -61,6 +61,7 @@ HANDLER(keep_ieee, options->gpu.fast_math = options->gpu.flushes_to_zero = false
 HANDLER(preprocess_all, options->preprocessing = PREPROCESS_ALL)
 HANDLER(preprocess_none, options->preprocessing = PREPROCESS_NONE)
 HANDLER(time_functions, options->times_functions = true)
+HANDLER(keep_optimizing, options->optimizes_despite_debugging = true)
 HANDLER(drop_unknown, options->drops_unknown_options = true)
 HANDLER(flush_results, options->start.flushes_results = true)
 HANDLER(keep_results, options->start.flushes_results = false)
@@ -108,7 +109,7 @@ const Option vendor_options[] = {
     {"-Mnofprelaxed", EXACT, .means = "-fno-reciprocal-math"},
     {"-Mfcon", EXACT, .refusal = "taking all real constants as float"},
 
-    {"-gopt", EXACT, .means = "-g"},
+    {"-gopt", EXACT, .handle = keep_optimizing, .means = "-g"},
     {"-traceback", EXACT, .means = "-g1"},
     {"-Mdwarf2", EXACT, .means = "-gdwarf-2"},
     {"-Mdwarf3", EXACT, .means = "-gdwarf-3"},

@@ -10,6 +10,8 @@
 /* A longer source line is not quoted. */
 enum { LONGEST_QUOTE = 400 };
 
+enum { MOST_MESSAGES = 200 };
+
 typedef struct {
     const char *procedure;
     size_t procedure_order;
@@ -77,6 +79,15 @@ static void report(Position position, const char *severity, const char *format, 
     char *message =
         arena_format("%s: %s: %s\n", place, severity, arena_format_list(format, arguments));
     if (!is_new(&seen, message)) {
+        return;
+    }
+    if (g_hash_table_size(seen) > MOST_MESSAGES && errors > MOST_MESSAGES &&
+        position.file != NULL) {
+        static bool is_told;
+        if (!is_told) {
+            (void)fprintf(stderr, "%s: note: further errors are not shown\n", program);
+        }
+        is_told = true;
         return;
     }
     (void)fputs(message, stderr);

@@ -75,3 +75,17 @@ has 'At line 6 of file host.f90' said
 refuses "'-fpack-derived' is not supported" emulated -fpack-derived kinds.f90
 says 'does not apply to the local variables' emulated -finit-local-zero -fsyntax-only kinds.f90
 left_nothing_behind
+
+# Lines that are code only under OpenACC, and CUDA Fortran under an ordinary name.
+printf '%s\n' '!@acc use openacc' 'n = 0' '  !@ACC n = acc_get_num_devices( &' '!@acc& acc_device_host)' \
+    '!@cuf n = 5' "print '(i0)', n" end >conditional.f90
+printf '%s\n' '      n = 0' 'c@acc n = 1 +' '!@acc& 1' "      print '(i0)', n" '      end' >conditional.f
+says "conditional.f90:5:1: warning: CUDA Fortran" gwfortran -acc=host -cuda -c conditional.f90
+gwfortran conditional.o
+prints 1 ./a.out
+gwfortran -acc=host conditional.f
+prints 2 ./a.out
+gwfortran conditional.f90
+prints 0 ./a.out
+printf '%s\n' 'real, device :: a(9)' end >device.f90
+refuses 'device.f90:1:5: error: CUDA Fortran is not supported' gwfortran -acc=host -c device.f90

@@ -66,6 +66,8 @@ CFront *read_c_unit(IrUnit *unit, const char *text, size_t length, const CFrontO
                       .options = *options,
                       .source = scan_source(text, length),
                       .probes = g_hash_table_new(g_str_hash, g_str_equal)};
+    if (!is_within_limits(&front->source))
+        return NULL;
     front->sites = find_sites(&front->source, options);
     front->view = make_view(&front->source, front->sites, options->is_cplusplus);
     for (int round = 1; lower_once(front, round < PROBING_ROUNDS);)

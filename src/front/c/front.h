@@ -30,7 +30,7 @@ const char *c_choose_directives(const char *text, size_t *length, bool takes_acc
                                 bool takes_openmp);
 
 /* Fills the unit, and reports all errors. With errors, the unit holds the constructs and routines
- * that had none, so that the passes can report theirs. */
+ * that had none, so that the passes can report theirs. Null if the text is past a limit. */
 CFront *read_c_unit(IrUnit *unit, const char *text, size_t length, const CFrontOptions *options);
 
 /* Records the remarks of -Minfo=intensity for all loops, and ignores directives. */

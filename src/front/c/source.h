@@ -59,6 +59,9 @@ const char *directive_text(const char *line);
 /* expand.c: the text with macros expanded in the directives that gcc leaves alone. */
 const char *expand_directives(const char *text, size_t *length, const CFrontOptions *options);
 
+/* limits.c: reports where the text first goes past a limit of support/limits.h. */
+bool is_within_limits(const Source *source);
+
 /* position.c */
 Position source_position(const Source *source, size_t offset);
 

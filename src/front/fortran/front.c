@@ -85,6 +85,7 @@ bool fortran_is_rewritten(const FFront *front) {
     const IrUnit *unit = front->shared->unit;
     return unit->constructs.count > 0 || unit->functions.count > 0 ||
            front->entered_locals.count > 0 || front->plain_loops.count > 0 ||
+           front->source->has_conditional_lines ||
            (front->host_atomics.count > 0 && front->shared->options->has_openmp);
 }
 

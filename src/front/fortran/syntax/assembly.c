@@ -215,6 +215,7 @@ FSource *f_read_source(const char *path, const char *text, size_t length, const 
         f_translate_offload(source);
     g_string_free(assembly.text, TRUE);
     g_array_free(assembly.stretches, TRUE);
+    f_check_limits(source);
     return source;
 }
 

@@ -64,4 +64,7 @@ uint32_t f_fixed_limit(const FLine *line, const FOptions *options);
 /* Reports a line that is a directive except for no-break spaces before or after its sentinel. */
 bool f_report_odd_spaces(FSource *source, uint32_t line);
 
+/* Reports each statement that is past a limit, which leaves the source incomplete. */
+void f_check_limits(FSource *source);
+
 #endif

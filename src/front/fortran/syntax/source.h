@@ -41,7 +41,8 @@ typedef struct {
     LIST(FLine) lines;
     LIST(FText *) statements;
     bool has_directives;
-    bool is_incomplete; /* an include file was not found; that is gfortran's to report */
+    bool has_conditional_lines; /* that began with !@acc, and are code */
+    bool is_incomplete; /* past a limit; or an include file is missing, which gfortran reports */
 } FSource;
 
 /* Reports what is wrong with a directive's lines; all else is left to gfortran. */

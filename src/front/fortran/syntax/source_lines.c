@@ -131,6 +131,24 @@ static bool expand_include(FSource *source, const Inclusion *file, const FLine *
     return true;
 }
 
+/* NVIDIA's sentinel for a line that is code only under OpenACC. In fixed form it fills the label's
+ * columns. */
+static void uncover_conditional(FSource *source, FLine *line) {
+    const bool is_fixed = source->options->is_fixed_form;
+    const uint32_t column = is_fixed ? 0 : f_skip_line_blanks(line, 0);
+    const uint32_t end = column + F_SENTINEL_LENGTH;
+    const bool has_sentinel =
+        f_line_has(line, column, "!@acc") ||
+        (is_fixed && (f_line_has(line, 0, "c@acc") || f_line_has(line, 0, "*@acc")));
+    if (!has_sentinel || source->options->ignores_acc ||
+        !(is_fixed || end == line->length || f_is_blank(line->text[end]) || line->text[end] == '&'))
+        return;
+    char *text = arena_string(line->text, line->length);
+    memset(text + column, ' ', F_SENTINEL_LENGTH);
+    line->text = text;
+    source->has_conditional_lines = true;
+}
+
 static void load(FSource *source, const Inclusion *file, const char *text) {
     const char *end = text + strlen(text);
     FLine next = {.file = file->path, .number = 1};
@@ -142,6 +160,7 @@ static void load(FSource *source, const Inclusion *file, const char *text) {
         skip_byte_order_mark(&line);
         while (line.length > 0 && line.text[line.length - 1] == '\r')
             line.length--;
+        uncover_conditional(source, &line);
         if (!obey_marker(&line, &next) && !expand_include(source, file, &line))
             LIST_APPEND(&source->lines, line);
     }
