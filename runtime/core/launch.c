@@ -1,4 +1,5 @@
 /* Starts kernels: on a GPU's queue, or as gangs on OpenMP's threads. */
+#include "core/failure.h"
 #include "core/module.h"
 #include "core/scratch.h"
 #include "core/settings.h"
@@ -82,12 +83,32 @@ static void run_share(GangwayCpuEntry *entry, const void *arguments, int64_t gan
         entry(arguments, gang, gangs);
 }
 
+static atomic_bool has_lost_threads;
+
+static void lose_threads(void) {
+    has_lost_threads = true;
+}
+
+static void watch_for_forks(void) {
+    (void)pthread_atfork(NULL, NULL, lose_threads);
+}
+
+/* In a forked child, libgomp would wait for ever for the threads that its parent had. */
+static bool can_start_threads(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    pthread_once(&once, watch_for_forks);
+    if (has_lost_threads && !atomic_flag_test_and_set(&has_warned))
+        warn("this process was forked after a multicore region, so its regions run on one thread");
+    return !has_lost_threads;
+}
+
 /* Inside the program's own parallel region, the cores are taken unless it allows nesting. The team
  * has its full size even for few gangs, since libgomp ends the threads that a team leaves out. */
 static int team_size(const GangwayRegion *region, int64_t gangs) {
     if (gangs <= 1 || region->cores == 1 || omp_get_active_level() >= omp_get_max_active_levels())
         return 1;
-    return region->cores;
+    return can_start_threads() ? region->cores : 1;
 }
 
 static void emit_cpu_launch(EventKind kind, const Region *state, const GangwayKernel *kernel,

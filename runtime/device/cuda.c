@@ -75,9 +75,11 @@ static void activate(Device *device) {
     cuda_enter(device);
 }
 
-/* A program's destructors can run after the driver's own, which leave nothing to free or await. */
+/* A program's destructors can run after the driver's own, which leave nothing to free or await.
+ * Nor does the cudaDeviceReset that many programs end with. */
 static CudaResult unless_ended(CudaResult result) {
-    return result == CUDA_DEINITIALIZED ? CUDA_SUCCESS : result;
+    const bool is_reset = result == CUDA_CONTEXT_IS_DESTROYED && is_exiting();
+    return result == CUDA_DEINITIALIZED || is_reset ? CUDA_SUCCESS : result;
 }
 
 /* ---- Memory ---- */

@@ -42,8 +42,8 @@ Address cuda_reserve_range(Device *device, size_t size) {
 
 /* The memory lasts until it is unmapped, so its handle is given up at once. */
 bool cuda_map_range(Device *device, Address address, size_t size) {
-    const Card *card = cuda_enter(device);
-    const CudaLocation location = {CUDA_LOCATION_DEVICE, card->handle};
+    cuda_enter(device);
+    const CudaLocation location = {CUDA_LOCATION_DEVICE, device->number};
     const CudaAllocation kind = {.type = CUDA_ALLOCATION_PINNED, .location = location};
     const CudaAccess access = {location, CUDA_ACCESS_READ_WRITE};
     uint64_t handle = 0;

@@ -17,21 +17,47 @@ static bool has_architecture(ArchitectureList list, uint32_t architecture) {
     return false;
 }
 
-void check_architectures(const GpuOptions *options) {
+static const char *remedy_for(uint32_t architecture) {
+    const ArchitectureList of_12_9 = {
+        (uint32_t[]){60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90, 100, 101, 103, 120, 121}, 16, 16};
+    if (architecture < 60)
+        return "Gangway needs cc60";
+    if (has_architecture(of_12_9, architecture))
+        return "version 12.9 can: gwinfo --install-nvrtc";
+    if (architecture == 88 || architecture == 110)
+        return "version 13.0 can";
+    return architecture > 121 ? "a later version may" : "there is no such generation";
+}
+
+static void warn_of_architecture(uint32_t architecture) {
     const Nvrtc *nvrtc = open_nvrtc();
-    uint32_t oldest = nvrtc->architectures.items[0];
+    report_warning(NO_POSITION,
+                   "NVRTC %d.%d cannot build for cc%u (%s); the program runs on cc%u and later",
+                   nvrtc->major, nvrtc->minor, architecture, remedy_for(architecture),
+                   nvrtc->architectures.items[0]);
+}
+
+void check_architectures(const GpuOptions *options) {
     FOR_EACH (architecture, options->architectures) {
-        if (has_architecture(nvrtc->architectures, *architecture))
-            continue;
-        const char *remedy = "a later version may";
-        if (*architecture < 60)
-            remedy = "Gangway needs cc60";
-        else if (*architecture < oldest)
-            remedy = "version 12.9 can";
-        report_warning(NO_POSITION,
-                       "NVRTC %d.%d cannot build for cc%u (%s); the program runs on cc%u and later",
-                       nvrtc->major, nvrtc->minor, *architecture, remedy, oldest);
+        if (!has_architecture(open_nvrtc()->architectures, *architecture))
+            warn_of_architecture(*architecture);
     }
+}
+
+/* A card that is newer than NVRTC takes the PTX. */
+static void add_local_cards(ArchitectureList *wanted) {
+    const Nvrtc *nvrtc = open_nvrtc();
+    const Cards local = find_cards();
+    FOR_EACH (card, local.cards) {
+        LIST_APPEND(wanted, card->architecture);
+        if (card->architecture < nvrtc->architectures.items[0])
+            warn_of_architecture(card->architecture);
+    }
+    if (local.cards.count > 0 && local.cuda_version / 1000 < nvrtc->major)
+        report_warning(NO_POSITION,
+                       "this machine's driver is of CUDA %d, and cannot run what NVRTC %d builds; "
+                       "update it, or %s",
+                       local.cuda_version / 1000, nvrtc->major, how_to_get_nvrtc());
 }
 
 static ArchitectureList wanted_architectures(const GpuOptions *options) {
@@ -43,11 +69,8 @@ static ArchitectureList wanted_architectures(const GpuOptions *options) {
         if (has_architecture(nvrtc->architectures, *architecture))
             LIST_APPEND(&wanted, *architecture);
     }
-    if (wanted.count == 0 || options->local_architectures) {
-        Cards local = find_cards();
-        FOR_EACH (card, local.cards)
-            LIST_APPEND(&wanted, card->architecture);
-    }
+    if (wanted.count == 0 || options->local_architectures)
+        add_local_cards(&wanted);
     if (wanted.count == 0) {
         LIST_APPEND(&wanted, 80);
         LIST_APPEND(&wanted, 90);

@@ -5,6 +5,7 @@
 
 enum {
     MOST_BLOCKS = INT32_MAX,
+    MOST_BLOCK_ROWS = 65535,  /* along y and z on a GPU */
     SCRATCH_BUDGET = 1 << 30, /* fewer gangs run rather than use more */
     UNEVEN_ROUNDS = 4,        /* blocks for each that fits, where their work may differ */
     UNKNOWN_WORK = 1 << 30,
@@ -98,7 +99,9 @@ void choose_grid(Lowering *lowering) {
     choose_block(lowering);
     for (size_t index = 0; index < IR_GANG_DIMENSIONS; index++) {
         const IrExpression *gangs = launch->gangs[index];
-        launch->grid[index] = gangs == NULL ? ir_size(1) : size_within(gangs, 1, MOST_BLOCKS);
+        const int64_t most =
+            index > 0 && lowering->processor == IR_ON_GPU ? MOST_BLOCK_ROWS : MOST_BLOCKS;
+        launch->grid[index] = gangs == NULL ? ir_size(1) : size_within(gangs, 1, most);
         if (gangs != NULL && lowering->processor == IR_ON_CPU) {
             /* The host device is the calling thread, and runs a region once. */
             launch->grid[index] = ir_select(build_query("on_host", ir_bool(), NO_ARGUMENTS),
