@@ -279,21 +279,30 @@ void queue_note_download(Queue *queue, Address host, size_t size) {
     if (write)
         write->mark = queue_mark(queue);
     else
-        add_write(queue->device, (PendingWrite){host, size, queue_mark(queue), NULL, NULL});
+        add_write(queue->device, (PendingWrite){host, size, queue_mark(queue), .result = NULL});
 }
 
 void *queue_result(Queue *queue, const void *owner, Address host, size_t size) {
     PendingWrite *write = find_write(queue, host, size, true);
     if (write) {
         write->owner = owner;
+        write->is_inherited = true;
         return pointer_to(write->result->address);
     }
     Device *device = queue->device;
     queues_await_host(device, host, size, NULL);
     Block *block = pool_allocate(&device->mapped, size, NULL, "a result");
     memcpy(pointer_to(block->address), pointer_to(host), size);
-    add_write(device, (PendingWrite){host, size, queue_mark(queue), block, owner});
+    add_write(device, (PendingWrite){host, size, queue_mark(queue), block, .owner = owner});
     return pointer_to(block->address);
+}
+
+bool queue_has_fresh_result(const Queue *queue, const void *owner, Address result) {
+    const QueueSet *set = &queue->device->queues;
+    for (size_t i = 0; i < set->write_count; i++)
+        if (set->writes[i].owner == owner && set->writes[i].result->address == result)
+            return !set->writes[i].is_inherited;
+    return false;
 }
 
 void queue_claim_results(Queue *queue, const void *owner) {

@@ -52,6 +52,7 @@ typedef struct {
     Mark mark;
     Block *result;     /* null for a download */
     const void *owner; /* the region whose next launch makes the result; null once launched */
+    bool is_inherited; /* from an earlier launch, which may not be done */
 } PendingWrite;
 
 typedef struct {
@@ -110,6 +111,7 @@ void queue_note_download(Queue *queue, Address host, size_t size);
 void *queue_result(Queue *queue, const void *owner, Address host, size_t size);
 
 /* Makes the owner's results due when the work submitted so far is done. */
+bool queue_has_fresh_result(const Queue *queue, const void *owner, Address result);
 void queue_claim_results(Queue *queue, const void *owner);
 
 /* Waits until no queued work is left that writes these host bytes. Downloads on the queue

@@ -222,6 +222,19 @@ void *gangway_result(GangwayRegion *region, void *destination, size_t size) {
     return result;
 }
 
+bool gangway_result_start(GangwayRegion *region, const void *cell, void *value, size_t size) {
+    const Region *state = region_of(region);
+    device_lock(state->device, region->source);
+    const bool is_fresh =
+        state->queue && queue_has_fresh_result(state->queue, state, address_of(cell));
+    device_unlock(state->device);
+    if (is_fresh)
+        memcpy(value, cell, size);
+    else
+        memset(value, 0, size);
+    return is_fresh;
+}
+
 /* A queue has one word, which is lent again only when its last launch is known to be done. */
 uint32_t *gangway_signal(GangwayRegion *region) {
     const Region *state = region_of(region);

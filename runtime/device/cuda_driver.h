@@ -96,6 +96,23 @@ typedef struct {
     int32_t flags;
 } CudaAccess;
 
+enum { CUDA_LAUNCH_MAY_START_EARLY = 6 }; /* programmatic stream serialization */
+
+typedef struct {
+    int kind;
+    union {
+        int flag;
+        uint64_t room[8];
+    } value;
+} CudaLaunchAttribute;
+
+typedef struct {
+    unsigned grid[3], block[3], shared_bytes;
+    Stream *stream;
+    const CudaLaunchAttribute *attributes;
+    unsigned attribute_count;
+} CudaLaunch;
+
 /* Our name, the driver's symbol, and the parameters. */
 #define CUDA_ENTRY_POINTS(ENTRY)                                                                   \
     ENTRY(initialize, cuInit, (unsigned))                                                          \
@@ -147,6 +164,7 @@ typedef struct {
     ENTRY(get_global, cuModuleGetGlobal_v2, (Address *, size_t *, CudaModule *, const char *))     \
     ENTRY(occupancy, cuOccupancyMaxActiveBlocksPerMultiprocessor,                                  \
           (int *, CudaFunction *, int, size_t))                                                    \
+    ENTRY(launch_with, cuLaunchKernelEx, (const CudaLaunch *, CudaFunction *, void **, void **))   \
     ENTRY(launch, cuLaunchKernel,                                                                  \
           (CudaFunction *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,   \
            Stream *, void **, void **))

@@ -4,6 +4,7 @@
 #include "core/settings.h"
 #include "device/cuda_state.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { HEAP_SHARE = 16, HEAP_LIMIT = 1 << 30, PRINTF_BUFFER_SIZE = 32 << 20 };
@@ -12,6 +13,7 @@ enum { HEAP_SHARE = 16, HEAP_LIMIT = 1 << 30, PRINTF_BUFFER_SIZE = 32 << 20 };
 typedef struct LoadedKernel {
     const Device *device;
     CudaFunction *function;
+    bool may_start_early;             /* see GW_WAIT_FOR_TURN */
     int64_t threads, resident_blocks; /* the last question and its answer */
     GangwayKernel *kernel;
     struct LoadedKernel *on_next_device, *next_in_image;
@@ -156,6 +158,18 @@ static void provide_for(Device *device, const GangwayKernel *kernel) {
         (void)gangway_cuda.set_limit(CUDA_LIMIT_PRINTF, PRINTF_BUFFER_SIZE);
 }
 
+static bool waits_for_its_turn(const LoadedImage *image, const GangwayKernel *kernel) {
+    char *name = NULL;
+    Address address = 0;
+    size_t size = 0;
+    if (asprintf(&name, "%s_waits", kernel->name) < 0)
+        fail(&kernel->source, "out of host memory");
+    const bool waits =
+        gangway_cuda.get_global(&address, &size, image->module, name) == CUDA_SUCCESS;
+    free(name);
+    return waits;
+}
+
 /* Each device has its own lock, so several may add themselves to a kernel at once. */
 __attribute__((cold)) static LoadedKernel *load_kernel(Device *device, GangwayKernel *kernel) {
     provide_for(device, kernel);
@@ -165,6 +179,7 @@ __attribute__((cold)) static LoadedKernel *load_kernel(Device *device, GangwayKe
     image->kernels = loaded;
     cuda_check(device, gangway_cuda.get_function(&loaded->function, image->module, kernel->name),
                "loading a kernel");
+    loaded->may_start_early = waits_for_its_turn(image, kernel);
     void *first = __atomic_load_n(&kernel->state, __ATOMIC_ACQUIRE);
     do
         loaded->on_next_device = first;
@@ -194,13 +209,20 @@ int64_t cuda_resident_blocks(Device *device, GangwayKernel *kernel, int64_t thre
     return loaded->resident_blocks;
 }
 
+/* A kernel that starts early holds its multiprocessors while it waits, which would keep out the
+ * work of other queues. So only those of the synchronous queue do. */
 void cuda_launch(Device *device, Stream *stream, GangwayKernel *kernel, const GangwayShape *shape,
                  const void *arguments, size_t size) {
     (void)size;
+    static const CudaLaunchAttribute early = {CUDA_LAUNCH_MAY_START_EARLY, {.flag = 1}};
+    const LoadedKernel *loaded = find_kernel(device, kernel);
+    const CudaLaunch launch = {{shape->grid[0], shape->grid[1], shape->grid[2]},
+                               {shape->block[0], shape->block[1], shape->block[2]},
+                               shape->shared_bytes,
+                               stream,
+                               &early,
+                               loaded->may_start_early && stream == CUDA_LEGACY_STREAM};
     void *parameters[] = {(void *)arguments};
-    cuda_check(device,
-               gangway_cuda.launch(find_kernel(device, kernel)->function, shape->grid[0],
-                                   shape->grid[1], shape->grid[2], shape->block[0], shape->block[1],
-                                   shape->block[2], shape->shared_bytes, stream, parameters, NULL),
+    cuda_check(device, gangway_cuda.launch_with(&launch, loaded->function, parameters, NULL),
                "launching a kernel");
 }

@@ -11,7 +11,6 @@ enum {
     LOOP_WEIGHT = 8, /* how many times a loop is taken to run */
     HEAVIEST = 1 << 24,
     DIVISION_COST = 10,
-    CALL_COST = 100,
     CACHE_LINE = 64,
 };
 

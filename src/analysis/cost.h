@@ -7,6 +7,8 @@
 /* The array elements that the statement reads or writes, once for each mention. */
 IrExpressionList memory_accesses(IrStatement *statement);
 
+enum { CALL_COST = 100 }; /* also of an atomic step */
+
 /* Roughly the operations in one pass through the statement, with each loop's body taken once. */
 int64_t operation_count(IrStatement *statement);
 

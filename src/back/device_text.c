@@ -46,10 +46,14 @@ static void put_kernel(Printer *printer, const IrStatement *statement) {
     const IrLaunch *launch = statement->launch;
     const char *type = arguments_type(printer, launch);
     const char *name = kernel_name(printer->unit, statement);
+    if (launch->may_start_early) {
+        put_line(printer, "GW_CAN_START_EARLY(%s)", name);
+    }
     stand_at(printer, launch->construct->position);
     start_line(printer);
     if (printer->kind == TEXT_GPU) {
-        put(printer, "GW_KERNEL(%s, %s, %" PRId64 ") {\n", name, type, launch->most_threads);
+        put(printer, "GW_KERNEL(%s, %s, %" PRId64 ", %" PRId64 ") {\n", name, type,
+            launch->most_threads, launch->fewest_blocks);
     } else {
         put(printer, "GW_CPU_KERNEL(%s) {\n", name);
     }

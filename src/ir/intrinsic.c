@@ -84,6 +84,7 @@ static const IrIntrinsic intrinsics[] = {
     ACTION("arrives_last"), ACTION("allocate"), ACTION("release"), ACTION("atomic_read"),
     ACTION("atomic_write"), ACTION("atomic_update"), ACTION("atomic_add"),
     ACTION("atomic_add_real"), ACTION("atomic_and"), ACTION("atomic_or"), ACTION("atomic_xor"),
+    QUERY("staged"), /* only between scheduling and lowering: see IrStaging */
 
     /* The host's program of a construct: see launch.h. */
     QUERY("on_gpu"), QUERY("on_host"), QUERY("cpu_gangs"), QUERY("power_of_two"),
@@ -91,6 +92,7 @@ static const IrIntrinsic intrinsics[] = {
     ACTION("scratch_copy"), ACTION("counter"), ACTION("result"), ACTION("collect"),
     ACTION("translate"), ACTION("item_address"), ACTION("translate_back"), ACTION("find"),
     ACTION("peek"), ACTION("poke"), ACTION("signal"), ACTION("announce"), ACTION("lasting"),
+    ACTION("result_start"),
 };
 /* clang-format on */
 

@@ -37,6 +37,28 @@ enum { IR_WARP_SIZE = 32, IR_USUAL_THREADS = 128, IR_MOST_THREADS = 1024 };
  * one warp and there are at most this many workers. */
 enum { IR_MOST_SPLIT_WORKERS = 32 };
 
+/* What a block does with the loads that the schedule has marked with the `staged` intrinsic. The
+ * operand of a mark mentions only loop indices and values that the kernel never changes. */
+typedef enum {
+    IR_STAGES_NOTHING,
+    IR_STAGES_LOOPS,      /* its threads run an inner loop in step, and share what that reads */
+    IR_STAGES_TRANSPOSES, /* it reads a tile along the other axis than the one that it writes */
+} IrStagingKind;
+
+/* Both arrays have the innermost loop first. Their items are powers of two. */
+typedef struct {
+    IrStagingKind kind;
+    int64_t threads[2];
+    int64_t strands[2]; /* the iterations that a thread takes */
+} IrStaging;
+
+/* An array that atomic updates only add to. A gang sums its share in a copy first. */
+typedef struct {
+    const IrExpression *array;
+    const IrExpression *count; /* the host's value: at most `room` */
+    int64_t room;
+} IrBins;
+
 struct IrLaunch {
     IrStatement *body;
     IrConstruct *construct;
@@ -51,8 +73,12 @@ struct IrLaunch {
     const IrExpression *lanes;
     const IrExpression *workers; /* null: as many as fill a block of the usual size */
     int64_t most_threads;        /* a bound on workers * lanes */
+    int64_t fewest_blocks; /* that a multiprocessor must hold; 0: the device compiler's choice */
     bool splits;
-    bool is_tiled; /* the body is one nest, whose iterations are dealt to blocks in tiles */
+    bool may_start_early; /* on a GPU, while the kernel before it ends */
+    bool is_tiled;        /* the body is one nest, whose iterations are dealt to blocks in tiles */
+    IrStaging staging;
+    LIST(IrBins) bins;
 
     const IrExpression *traffic; /* see kernel_traffic; only a profile evaluates it */
 

@@ -48,7 +48,11 @@ GW_INLINE gw_u32 gw_block_threads(void) {
 }
 
 GW_INLINE gw_u32 gw_lane(void) {
+#ifdef __CUDACC__
+    return gw_lane_register();
+#else
     return gw_thread_in_block() % GW_WARP;
+#endif
 }
 
 /* The last warp of a block may be short. */
@@ -107,25 +111,33 @@ GW_INLINE void gw_barrier(int scope, gw_u32 mask) {
         }                                                                                          \
     }
 
-#define GW_REDUCE_BLOCK(total, other, combined)                                                    \
-    GW_SHARED GW_DECLARE_LIKE(gw_totals[GW_WARP], total);                                          \
+/* The warp's first lane gets the combination of its first `count`. */
+#define GW_REDUCE_WARP(count, total, other, combined)                                              \
     _Pragma("unroll") for (gw_u32 gw_distance = GW_WARP / 2; gw_distance > 0; gw_distance /= 2) {  \
-        const bool gw_has_partner = gw_lane() + gw_distance < gw_warp_threads();                   \
+        const bool gw_has_partner = gw_lane() + gw_distance < (count);                             \
         (other) = (total);                                                                         \
         gw_shuffle(&(other), sizeof(other), gw_first_lanes(gw_warp_threads()),                     \
                    gw_lane() + (gw_has_partner ? gw_distance : 0));                                \
         if (gw_has_partner)                                                                        \
             (total) = (combined);                                                                  \
-    }                                                                                              \
+    }
+
+/* The block's total has its own place, so the next round may start while it is being read. */
+#define GW_REDUCE_BLOCK(total, other, combined)                                                    \
+    GW_SHARED GW_DECLARE_LIKE(gw_totals[GW_WARP + 1], total);                                      \
+    const gw_u32 gw_warps = (gw_block_threads() + GW_WARP - 1) / GW_WARP;                          \
+    GW_REDUCE_WARP(gw_warp_threads(), total, other, combined)                                      \
     if (gw_lane() == 0)                                                                            \
         gw_totals[gw_thread_in_block() / GW_WARP] = (total);                                       \
     gw_block_barrier();                                                                            \
-    (total) = gw_totals[0];                                                                        \
-    GW_ROLLED for (gw_u32 gw_warp = 1; gw_warp * GW_WARP < gw_block_threads(); gw_warp++) {        \
-        (other) = gw_totals[gw_warp];                                                              \
-        (total) = (combined);                                                                      \
+    if (gw_thread_in_block() < GW_WARP) {                                                          \
+        (total) = gw_totals[gw_lane() < gw_warps ? gw_lane() : 0];                                 \
+        GW_REDUCE_WARP(gw_warps, total, other, combined)                                           \
+        if (gw_lane() == 0)                                                                        \
+            gw_totals[GW_WARP] = (total);                                                          \
     }                                                                                              \
-    gw_block_barrier()
+    gw_block_barrier();                                                                            \
+    (total) = gw_totals[GW_WARP]
 
 /* Gives each thread's `total` the combination of all the group's, always in the same order.
  * `combined` is an expression of `total` and `other`. */

@@ -382,6 +382,10 @@ uint32_t *gangway_counter(GangwayRegion *region);
 void *gangway_result(GangwayRegion *region, void *destination, size_t size);
 void gangway_collect(GangwayRegion *region);
 
+/* Whether the cell is a result of the next launch that no earlier one can still change. `value`
+ * then gets what it holds, and otherwise zeros. */
+bool gangway_result_start(GangwayRegion *region, const void *cell, void *value, size_t size);
+
 /* Null, or a word that the next launch sets to 1 once all its stores can be seen. The host then
  * learns that the launch is done sooner than the driver would tell it. */
 uint32_t *gangway_signal(GangwayRegion *region);

@@ -46,6 +46,7 @@ GW_INLINE gw_u64 gw_reciprocal(gw_i64 divisor) {
 #define gw_lasting(name, earlier, size) gangway_lasting(region, (const char *)(name), earlier, size)
 #define gw_counter() gangway_counter(region)
 #define gw_result(destination, size) gangway_result(region, destination, size)
+#define gw_result_start(cell, value) gangway_result_start(region, cell, &(value), sizeof(value))
 #define gw_signal() gangway_signal(region)
 #define gw_collect() gangway_collect(region)
 #define gw_translate(name, host, may_write, leads_on)                                              \

@@ -5,7 +5,7 @@
 #define GW_DECLARE_LIKE(name, value) decltype(value) name
 #define GW_ROLLED _Pragma("unroll 1")
 #define GW_UNROLLED _Pragma("unroll 8")
-#define GW_SHARED __shared__
+#define GW_SHARED __shared__ __attribute__((aligned(16)))
 #define GW_ROUTINE static __device__
 #define GW_IMPORTED extern "C" __device__
 #define GW_EXPORTED extern "C" __device__
@@ -14,9 +14,28 @@
     extern "C" {                                                                                   \
     __device__ void *name;                                                                         \
     }
-#define GW_KERNEL(name, Arguments, threads)                                                        \
-    extern "C" __global__ void __launch_bounds__(threads) name(const Arguments gw_given)
-#define GW_ENTER(Arguments) const Arguments *gw_arguments = &gw_given
+
+/* From cc90, a kernel may be started while the one before it ends, and wait for it on the card. The
+ * runtime does that only with a kernel whose image has the variable that says so. */
+#if __CUDA_ARCH__ >= 900
+#define GW_CAN_START_EARLY(name)                                                                   \
+    extern "C" {                                                                                   \
+    __device__ bool name##_waits;                                                                  \
+    }
+#define GW_WAIT_FOR_TURN()                                                                         \
+    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory")
+#else
+#define GW_CAN_START_EARLY(name)
+#define GW_WAIT_FOR_TURN()
+#endif
+
+/* `blocks` are as many as a multiprocessor must have registers for; 0 leaves that to the compiler.
+ */
+#define GW_KERNEL(name, Arguments, threads, blocks)                                                \
+    extern "C" __global__ void __launch_bounds__(threads, blocks) name(const Arguments gw_given)
+#define GW_ENTER(Arguments)                                                                        \
+    GW_WAIT_FOR_TURN();                                                                            \
+    const Arguments *gw_arguments = &gw_given
 
 #define gw_fail(message, file, line, function)                                                     \
     __assertfail((const char *)(message), (const char *)(file), line, (const char *)(function), 1)
@@ -173,6 +192,12 @@ GW_INLINE bool gw_count_arrival(gw_u32 *counter, gw_i64 gangs) {
         __threadfence();
     }
     return is_last;
+}
+
+GW_INLINE gw_u32 gw_lane_register(void) {
+    gw_u32 lane;
+    asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+    return lane;
 }
 
 #define gw_host_fence __threadfence_system

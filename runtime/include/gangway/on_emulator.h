@@ -12,7 +12,8 @@
 #define GW_EXPORTED_WEAK __attribute__((weak))
 /* Zeroed data may be guarded; see -gpu=managed. */
 #define GW_SLOT(name) GW_HIDDEN __attribute__((section(".data"))) void *name
-#define GW_KERNEL(name, Arguments, threads) GW_HIDDEN void name(const void *gw_given)
+#define GW_CAN_START_EARLY(name)
+#define GW_KERNEL(name, Arguments, threads, blocks) GW_HIDDEN void name(const void *gw_given)
 #define GW_ENTER(Arguments) const Arguments *gw_arguments = gw_given
 
 /* Other threads of the block run during these calls, and the C compiler must not assume that they

@@ -1,28 +1,8 @@
 /* Lowers an atomic step to the instruction that does it, or else to compare-and-swap. */
+#include "analysis/updates.h"
 #include "ir/dump.h"
 #include "ir/walk.h"
 #include "passes/lower/lower.h"
-
-/* What the update combines with the old value, by `operation`; null if it has another form. */
-static const IrExpression *simple_operand(const IrAtomic *atomic, IrOperator *operation) {
-    const IrExpression *value = atomic->value;
-    if (value->kind != IR_BINARY) {
-        return NULL;
-    }
-    const IrExpression *old = ir_use(atomic->old);
-    const bool is_left = ir_equal(value->operands.items[0], old);
-    const IrExpression *operand = value->operands.items[is_left];
-    if (!ir_equal(value->operands.items[!is_left], old) || ir_mentions(operand, atomic->old) ||
-        operand->type != old->type) {
-        return NULL;
-    }
-    *operation = value->operation;
-    if (value->operation == IR_SUBTRACT && is_left) {
-        *operation = IR_ADD;
-        return ir_unary(IR_NEGATE, operand);
-    }
-    return operand;
-}
 
 static const char *instruction_for(IrOperator operation, const IrType *type) {
     if (type->size != 4 && type->size != 8) {
@@ -42,7 +22,7 @@ static void lower_update(IrStatement *output, const IrAtomic *atomic) {
     const IrExpression *old = ir_use(atomic->old);
     const IrExpression *address = ir_address(atomic->place);
     IrOperator operation = IR_ADD;
-    const IrExpression *operand = simple_operand(atomic, &operation);
+    const IrExpression *operand = atomic_operand(atomic, &operation);
     const char *instruction = operand == NULL ? NULL : instruction_for(operation, old->type);
     if (instruction == NULL) {
         build_call(output, "atomic_update", ir_void(),

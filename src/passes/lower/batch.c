@@ -3,7 +3,9 @@
  * The iterations are independent, so their statements may be interleaved in any way that keeps the
  * order within each. A batch does all its loads for one statement before any of its stores, which
  * keeps several loads in flight and lets neighbouring iterations share them, with no need to know
- * whether pointers alias. */
+ * whether pointers alias. Only a reduction's variable is common to them: from its first mention to
+ * its last, each iteration runs alone. */
+#include "analysis/effects.h"
 #include "ir/walk.h"
 #include "passes/lower/lower.h"
 
@@ -20,9 +22,19 @@ IrExpressionList unflatten(IrStatement *output, const IrExpression *number,
     return numbers;
 }
 
+static bool is_only_read(IrStatement *body, const IrVariable *variable) {
+    return !ir_has_variable(ir_escaping_variables(body), variable) &&
+           !ir_has_variable(ir_assigned_variables(body), variable);
+}
+
 static const IrExpression *bind_index(IrStatement *output, const IrLoop *loop, IrStatement *body,
                                       const IrExpression *number) {
-    const IrExpression *value = ir_save(output, loop->index->name, ir_index_at(loop, number));
+    const IrExpression *value = ir_index_at(loop, number);
+    if (value->kind == IR_INTEGER && is_only_read(body, loop->index)) {
+        ir_substitute_all(body, loop->index, value);
+        return value;
+    }
+    value = ir_save(output, loop->index->name, value);
     ir_rename(body, loop->index, value->variable);
     return value;
 }
@@ -43,14 +55,8 @@ void emit_iteration(IrStatement *output, LoopList loops, IrStatement *body,
     ir_append(output, copy);
 }
 
-/* One iteration of a batch, as a flat list of statements. */
-typedef struct {
-    IrStatementList statements;
-    IrVariableList locals;
-} Strand;
-
 static void flatten(Strand *strand, IrStatement *statement) {
-    if (statement->kind != IR_BLOCK) {
+    if (statement->kind != IR_BLOCK || statement->block.exit != NULL) {
         LIST_APPEND(&strand->statements, statement);
         return;
     }
@@ -60,6 +66,12 @@ static void flatten(Strand *strand, IrStatement *statement) {
     FOR_EACH (child, statement->block.statements) {
         flatten(strand, *child);
     }
+}
+
+Strand flat_strand(IrStatement *body) {
+    Strand strand = {.escaping = ir_escaping_variables(body)};
+    flatten(&strand, body);
+    return strand;
 }
 
 typedef struct {
@@ -146,15 +158,12 @@ static const IrExpression *from_first(const IrLoop *loop, const IrExpression *fi
 static void bind_beside_first(IrStatement *output, LoopList loops, IrStatement *body,
                               const Iteration *first, IrExpressionList first_indices,
                               const Iteration *iteration) {
-    const IrVariableList escaping = ir_escaping_variables(body);
-    const IrVariableList assigned = ir_assigned_variables(body);
     for (size_t index = 0; index < first_indices.count; index++) {
         const IrLoop *loop = loops.items[index];
         const IrExpression *number = iteration->numbers.items[index];
         const IrExpression *value =
             from_first(loop, first_indices.items[index], first->numbers.items[index], number);
-        if (value == NULL || ir_has_variable(escaping, loop->index) ||
-            ir_has_variable(assigned, loop->index)) {
+        if (value == NULL || !is_only_read(body, loop->index)) {
             bind_index(output, loop, body, number);
         } else {
             ir_substitute_all(body, loop->index, value);
@@ -162,10 +171,97 @@ static void bind_beside_first(IrStatement *output, LoopList loops, IrStatement *
     }
 }
 
+/* The place past the last statement that must run together with this one, which may be the first to
+ * mention a variable that the iterations have in common. */
+static size_t end_of_update(const Strand *strand, IrVariableList common, size_t step, size_t end) {
+    for (; common.count > 0 && step < end; step++) {
+        const IrVariableList mentioned = ir_free_variables(strand->statements.items[step]);
+        FOR_EACH (variable, common) {
+            for (size_t later = end;
+                 ir_has_variable(mentioned, *variable) && later < strand->statements.count;
+                 later++) {
+                const IrVariableList others = ir_free_variables(strand->statements.items[later]);
+                end = ir_has_variable(others, *variable) ? later + 1 : end;
+            }
+        }
+    }
+    return end;
+}
+
+static bool has_address_from(IrStatement *statement, IrVariableList variables) {
+    Loads found = {0};
+    ir_visit_all(statement, find_load, &found);
+    bool has = false;
+    FOR_EACH (load, found.loads) {
+        FOR_EACH (variable, variables) {
+            has |= ir_mentions(*load, *variable);
+        }
+    }
+    return has;
+}
+
+/* In a long batch, a real temporary for every iteration at once would not fit in registers. Returns
+ * the place past the statement that such temporaries lead up to. */
+static size_t end_of_arithmetic(const Strand *strand, size_t step) {
+    IrVariableList assigned = {0};
+    for (; step + 1 < strand->statements.count; step++) {
+        const IrStatement *statement = strand->statements.items[step];
+        const IrExpression *place = statement->kind == IR_ASSIGN ? statement->assign.place : NULL;
+        if (place == NULL || place->kind != IR_VARIABLE || place->type->kind != IR_TYPE_REAL ||
+            !ir_has_variable(strand->locals, place->variable) ||
+            ir_has_variable(strand->escaping, place->variable)) {
+            break;
+        }
+        LIST_APPEND(&assigned, place->variable);
+        if (has_address_from(strand->statements.items[step + 1], assigned)) {
+            break;
+        }
+    }
+    return step + 1;
+}
+
+static IrVariableList common_among(IrStatement *body, IrVariableList variables) {
+    IrVariableList common = {0};
+    FOR_EACH (variable, variables) {
+        if (!declares(body, *variable)) {
+            LIST_APPEND(&common, *variable);
+        }
+    }
+    return common;
+}
+
+/* A stand-in's locals equal those of the first iteration only until it skips a branch, or its share
+ * of an update. */
+static void interleave(IrStatement *output, IrStatement *body, const Strand *strands,
+                       const Iteration *iterations, size_t count) {
+    const IrVariableList common = common_among(body, ir_assigned_variables(body));
+    const bool is_pointed_at = common_among(body, ir_escaping_variables(body)).count > 0;
+    const IrStatementList statements = strands[0].statements;
+    bool has_stand_ins = false;
+    for (size_t index = 0; index < count; index++) {
+        has_stand_ins |= iterations[index].is_real != NULL;
+    }
+    bool is_in_step = true;
+    for (size_t step = 0, end = 0; step < statements.count; step = end) {
+        const size_t loaded = count > LONG_BATCH ? end_of_arithmetic(strands, step) : step + 1;
+        end = is_pointed_at ? statements.count : end_of_update(strands, common, step, loaded);
+        for (size_t index = 0; is_in_step && index < count * (loaded - step); index++) {
+            load_ahead(output, strands[index % count].statements.items[step + index / count]);
+        }
+        is_in_step &= !has_stand_ins || end == step + 1;
+        for (size_t turn = 0; turn < count; turn++) {
+            for (size_t next = step; next < end; next++) {
+                emit_guarded(output, &strands[turn], strands[turn].statements.items[next],
+                             iterations[turn].is_real, is_in_step);
+            }
+        }
+        is_in_step &= !has_stand_ins || statements.items[step]->kind == IR_ASSIGN;
+    }
+}
+
 void emit_batch(IrStatement *output, LoopList loops, IrStatement *body, const Iteration *iterations,
                 size_t count) {
     Strand *strands = arena_allocate(count * sizeof(Strand));
-    bool has_stand_ins = false;
     IrExpressionList first_indices = {0};
     for (size_t index = 0; index < count; index++) {
         IrStatement *copy = ir_clone(body);
@@ -174,22 +270,10 @@ void emit_batch(IrStatement *output, LoopList loops, IrStatement *body, const It
         } else {
             bind_beside_first(output, loops, copy, iterations, first_indices, &iterations[index]);
         }
-        flatten(&strands[index], copy);
+        strands[index] = flat_strand(copy);
         FOR_EACH (local, strands[index].locals) {
             LIST_APPEND(&output->block.locals, *local);
         }
-        has_stand_ins |= iterations[index].is_real != NULL;
     }
-    /* A stand-in's locals equal those of the first iteration only until it skips a branch. */
-    bool is_in_step = true;
-    for (size_t step = 0; step < strands[0].statements.count; step++) {
-        for (size_t index = 0; is_in_step && index < count; index++) {
-            load_ahead(output, strands[index].statements.items[step]);
-        }
-        for (size_t turn = 0; turn < count; turn++) {
-            emit_guarded(output, &strands[turn], strands[turn].statements.items[step],
-                         iterations[turn].is_real, is_in_step);
-        }
-        is_in_step &= !has_stand_ins || strands[0].statements.items[step]->kind == IR_ASSIGN;
-    }
+    interleave(output, body, strands, iterations, count);
 }

@@ -72,14 +72,34 @@ static const IrExpression *block_threads(const Lowering *lowering, const IrLoop 
     return size_product(launch->block[0], launch->block[1]);
 }
 
-const IrExpression *plan_tiles(Lowering *lowering, IrLoop *nest) {
+static void count_tiles(IrStatement *host, Tiling *tiling, Axis axis) {
+    axis.tiles = build_value(host, "tiles", axis.tiles);
+    axis.reciprocal =
+        ir_save(host, "reciprocal", build_query("reciprocal", ir_int64(), IR_LIST(axis.tiles)));
+    tiling->tiles = size_product(tiling->tiles, axis.tiles);
+    LIST_APPEND(&tiling->axes, axis);
+}
+
+/* The schedule has fixed the tile, which lies along the two innermost loops. */
+static void plan_staged_tiles(const Lowering *lowering, Tiling *tiling, LoopList loops) {
+    IrLaunch *launch = lowering->launch;
+    for (size_t index = 0; index < loops.count; index++) {
+        const IrLoop *loop = loops.items[loops.count - 1 - index];
+        Axis axis = {
+            .trips = build_value(lowering->host, "trips", host_form(ir_trip_count(loop), launch)),
+            .batch =
+                index < 2 ? launch->staging.threads[index] * launch->staging.strands[index] : 1};
+        axis.tiles = size_quotient_up(axis.trips, ir_size(axis.batch));
+        count_tiles(lowering->host, tiling, axis);
+    }
+}
+
+static void plan_plain_tiles(const Lowering *lowering, Tiling *tiling, IrLoop *nest) {
     IrLaunch *launch = lowering->launch;
     IrStatement *host = lowering->host;
     const LoopList loops = nest_loops(nest);
     const size_t batched = (loops.count < BLOCK_DIMENSIONS ? loops.count : BLOCK_DIMENSIONS) - 1;
-    Tiling *tiling = NEW(Tiling);
     const IrExpression *room = block_threads(lowering, nest);
-    const IrExpression *all_tiles = ir_size(1);
     for (size_t index = 0; index < loops.count; index++) {
         const IrLoop *loop = loops.items[loops.count - 1 - index];
         Axis axis = {.trips = build_value(host, "trips", host_form(ir_trip_count(loop), launch)),
@@ -95,16 +115,35 @@ const IrExpression *plan_tiles(Lowering *lowering, IrLoop *nest) {
             room = size_quotient(room, launch->block[index]);
             axis.tiles = size_quotient_up(axis.tiles, launch->block[index]);
         }
-        axis.tiles = build_value(host, "tiles", axis.tiles);
-        axis.reciprocal =
-            ir_save(host, "reciprocal", build_query("reciprocal", ir_int64(), IR_LIST(axis.tiles)));
-        all_tiles = size_product(all_tiles, axis.tiles);
-        LIST_APPEND(&tiling->axes, axis);
+        count_tiles(host, tiling, axis);
     }
-    tiling->tiles = build_value(host, "tiles", all_tiles);
+}
+
+const IrExpression *plan_tiles(Lowering *lowering, IrLoop *nest) {
+    Tiling *tiling = NEW(Tiling);
+    tiling->tiles = ir_size(1);
+    if (lowering->launch->staging.kind == IR_STAGES_NOTHING) {
+        plan_plain_tiles(lowering, tiling, nest);
+    } else {
+        plan_staged_tiles(lowering, tiling, nest_loops(nest));
+    }
+    tiling->tiles = build_value(lowering->host, "tiles", tiling->tiles);
     lowering->tiled = nest;
     lowering->tiling = tiling;
     return tiling->tiles;
+}
+
+/* Takes from a tile's number its place along the next axis. */
+static const IrExpression *next_place(const Tiling *tiling, IrStatement *output, size_t index,
+                                      const IrExpression **tile) {
+    const Axis *axis = &tiling->axes.items[index];
+    const IrExpression *number = *tile;
+    if (index + 1 == tiling->axes.count) {
+        return number;
+    }
+    *tile = ir_save(output, "rest",
+                    build_query("divide", ir_int64(), IR_LIST(number, axis->reciprocal)));
+    return size_difference(number, size_product(*tile, axis->tiles));
 }
 
 /* Appends code for the numbers of this thread's first iteration in the tile, outermost first, and
@@ -118,12 +157,7 @@ static IrExpressionList locate(const Tiling *tiling, IrStatement *output, const 
     *is_inside = ir_boolean(true);
     for (size_t index = 0; index < numbers.count; index++) {
         const Axis *axis = &tiling->axes.items[index];
-        const IrExpression *number = tile;
-        if (index + 1 < numbers.count) {
-            tile = ir_save(output, "rest",
-                           build_query("divide", ir_int64(), IR_LIST(tile, axis->reciprocal)));
-            number = size_difference(number, size_product(tile, axis->tiles));
-        }
+        const IrExpression *number = next_place(tiling, output, index, &tile);
         if (index < BLOCK_DIMENSIONS) {
             number =
                 size_sum(size_product(number, block_size((int)index)), thread_index((int)index));
@@ -169,11 +203,56 @@ static void emit_tile_batch(IrStatement *output, LoopList loops, IrStatement *bo
     emit_iteration(rest->body, loops, body, with_number(numbers, place, ir_use(rest->index)), true);
 }
 
-void lower_tiles(const Lowering *lowering, IrStatement *output, IrLoop *nest, IrStatement *body) {
+static void lower_staged_tile(Lowering *lowering, IrStatement *output, const IrExpression *number,
+                              LoopList loops, IrStatement *body) {
+    const Tiling *tiling = lowering->tiling;
+    StagedTile tile = {.body = body,
+                       .axes[1] = {.count = place_constant(1), .size = 1},
+                       .thread =
+                           ir_save(output, "thread", ir_convert(ir_int32(), thread_index(0)))};
+    for (size_t index = 0; index < loops.count; index++) {
+        const Axis *axis = &tiling->axes.items[index];
+        const IrLoop *loop = loops.items[loops.count - 1 - index];
+        const IrExpression *origin =
+            size_product(next_place(tiling, output, index, &number), ir_size(axis->batch));
+        if (index < 2) {
+            tile.axes[index] = open_stretch(output, loop, origin, axis->trips, axis->batch);
+        } else {
+            ir_rename(body, loop->index,
+                      ir_save(output, loop->index->name, ir_index_at(loop, origin))->variable);
+        }
+    }
+    if (lowering->launch->staging.kind == IR_STAGES_LOOPS) {
+        lower_staged_loop(lowering, output, &tile);
+    } else {
+        lower_transposes(lowering, output, &tile);
+    }
+}
+
+/* The blocks of a reduction take several tiles each. Tiles that share a cache line should be
+ * written at about the same time, so a block's are neighbours. */
+static IrLoop *deal_tiles(Lowering *lowering, IrStatement *output, const IrLoop *nest) {
+    const IrExpression *tiles = lowering->tiling->tiles;
+    if (nest->clauses.reductions.count + lowering->launch->reductions.count == 0) {
+        return build_loop(output, gang_index(0), tiles, gang_count(0))->loop;
+    }
+    lowering->turns = ir_use(ir_temporary(lowering->host, "turns", ir_int64()));
+    const IrExpression *first =
+        ir_save(output, "first", size_product(gang_index(0), lowering->turns));
+    return build_loop(output, first, size_least(size_sum(first, lowering->turns), tiles),
+                      ir_size(1))
+        ->loop;
+}
+
+void lower_tiles(Lowering *lowering, IrStatement *output, IrLoop *nest, IrStatement *body) {
     const Tiling *tiling = lowering->tiling;
     const LoopList loops = nest_loops(nest);
-    IrLoop *counting = build_loop(output, gang_index(0), tiling->tiles, gang_count(0))->loop;
+    IrLoop *counting = deal_tiles(lowering, output, nest);
     counting->stays_rolled = true;
+    if (lowering->launch->staging.kind != IR_STAGES_NOTHING) {
+        lower_staged_tile(lowering, counting->body, ir_use(counting->index), loops, body);
+        return;
+    }
     const IrExpression *is_inside = NULL;
     const IrExpressionList numbers =
         locate(tiling, counting->body, ir_use(counting->index), &is_inside);

@@ -11,7 +11,8 @@ enum {
     UNKNOWN_WORK = 1 << 30,
     FEWEST_TURNS = 8, /* of a thread, for each partial result that it must combine */
     MOST_ROUNDS = 16,
-    FEW_BYTES = 64, /* of partial results, for each block */
+    DEEP_ROUNDS = 64, /* where one tile is work enough for a block */
+    FEW_BYTES = 64,   /* of partial results, for each block */
 };
 
 static const IrExpression *block_threads(const IrLaunch *launch) {
@@ -126,7 +127,8 @@ static const IrExpression *bytes_for_gang(const IrLaunch *launch, const Scratch 
 /* A block that must be paid for, with memory or with a partial result, should do much work. */
 static const IrExpression *most_blocks(const Lowering *lowering, bool combines_gangs) {
     const IrLaunch *launch = lowering->launch;
-    if (!combines_gangs && lowering->scratch.count == 0 && lowering->heap.count == 0) {
+    if (!combines_gangs && lowering->scratch.count == 0 && lowering->heap.count == 0 &&
+        launch->bins.count == 0) {
         return ir_size(MOST_BLOCKS);
     }
     const IrExpression *bytes = ir_size(1);
@@ -135,9 +137,11 @@ static const IrExpression *most_blocks(const Lowering *lowering, bool combines_g
     }
     /* Blocks do not all run at one speed, so a long reduction takes several rounds of them. */
     const IrExpression *turns = size_quotient(launch->grid[0], resident_blocks(launch));
+    const bool has_deep_tiles = launch->is_tiled && lowering->tiled->batch >= LONG_BATCH;
     const IrExpression *rounds =
-        launch->splits ? ir_size(UNEVEN_ROUNDS)
-        : bytes->kind == IR_INTEGER && bytes->integer <= FEW_BYTES
+        launch->splits                              ? ir_size(UNEVEN_ROUNDS)
+        : has_deep_tiles && launch->bins.count == 0 ? ir_size(DEEP_ROUNDS)
+        : launch->bins.count == 0 && bytes->kind == IR_INTEGER && bytes->integer <= FEW_BYTES
             ? size_within(size_quotient(turns, ir_size(FEWEST_TURNS)), 1, MOST_ROUNDS)
             : ir_size(1);
     return size_least(size_product(resident_blocks(launch), rounds),
@@ -146,10 +150,16 @@ static const IrExpression *most_blocks(const Lowering *lowering, bool combines_g
 
 void finish_grid(Lowering *lowering, bool combines_gangs) {
     IrLaunch *launch = lowering->launch;
+    const IrExpression *wanted = launch->grid[0];
     if (lowering->processor == IR_ON_GPU && launch->gangs[0] == NULL &&
         !ir_is_integer(launch->grid[0], 1)) {
         launch->grid[0] = size_greatest(
             size_least(launch->grid[0], most_blocks(lowering, combines_gangs)), ir_size(1));
+    }
+    if (lowering->turns != NULL) {
+        wanted = size_greatest(wanted, ir_size(1));
+        build_assign(lowering->host, lowering->turns, size_quotient_up(wanted, launch->grid[0]));
+        launch->grid[0] = size_quotient_up(wanted, lowering->turns);
     }
     const IrExpression *gangs = ir_size(1);
     for (size_t index = 0; index < IR_GANG_DIMENSIONS; index++) {

@@ -44,12 +44,16 @@ typedef struct {
     IrVariableList from_host; /* what the host supplies and the kernel never changes */
     LIST(Relocated) relocated;
     LIST(Scratch) scratch;
-    IrVariableList heap; /* pointers to free at the end */
+    IrVariableList subscripted; /* see subscripted_arrays */
+    IrVariableList interleaved; /* those of them that are laid out across a warp */
+    IrVariableList heap;        /* pointers to free at the end */
     bool shares_heap;
     int64_t shared_bytes;
     bool has_touched_memory;
+    bool has_long_batch;
     const IrLoop *tiled;
     struct Tiling *tiling;
+    const IrExpression *turns; /* null, or the host's variable for the tiles that a block takes */
 } Lowering;
 
 /* A private copy of a reduction variable. With a count, both expressions point at that many
@@ -57,6 +61,8 @@ typedef struct {
 typedef struct {
     IrOperator operation;
     const IrExpression *target, *partial, *count;
+    const IrExpression *knows_start,
+        *start; /* null, or the host's: whether it is the target's value */
 } Accumulator;
 
 typedef LIST(Accumulator) AccumulatorList;
@@ -98,6 +104,9 @@ bool is_in_memory(const Lowering *lowering, const IrVariable *variable);
 /* Whether a partitioned loop in the code assigns the variable, other than as its reduction. */
 bool is_assigned_in_parallel(IrStatement *code, const IrVariable *variable);
 
+/* The local arrays of the code that are only ever used one element at a time. */
+IrVariableList subscripted_arrays(IrStatement *code);
+
 bool host_knows(const Lowering *lowering, const IrExpression *expression);
 const IrExpression *request_scratch(Lowering *lowering, const char *name, const IrType *element,
                                     const IrExpression *count, Scope scope);
@@ -125,7 +134,7 @@ void lower_cpu_loop(Lowering *lowering, IrStatement *output, IrStatement *statem
 
 /* Sets the launch's block, and returns the number of tiles. */
 const IrExpression *plan_tiles(Lowering *lowering, IrLoop *nest);
-void lower_tiles(const Lowering *lowering, IrStatement *output, IrLoop *nest, IrStatement *body);
+void lower_tiles(Lowering *lowering, IrStatement *output, IrLoop *nest, IrStatement *body);
 
 /* One iteration of a nest: its number along each loop, outermost first. */
 typedef struct {
@@ -141,8 +150,81 @@ void emit_iteration(IrStatement *output, LoopList loops, IrStatement *body,
 void emit_batch(IrStatement *output, LoopList loops, IrStatement *body, const Iteration *iterations,
                 size_t count);
 
+/* One iteration of a body, as a flat list of statements. Blocks that something leaves stay whole.
+ */
+typedef struct {
+    IrStatementList statements;
+    IrVariableList locals, escaping;
+} Strand;
+
+enum { LONG_BATCH = 8 }; /* a longer one is short of registers */
+
+Strand flat_strand(IrStatement *body);
+
 /* Appends code that splits one number into a number for each loop, and returns those. */
 IrExpressionList unflatten(IrStatement *output, const IrExpression *number, IrExpressionList trips);
+
+/* ---- windows.c, staged_loops.c, transposes.c: see IrStaging ---- */
+
+/* A stretch of a loop that a block works on. Places in it are 32-bit integers, from 0. */
+typedef struct {
+    const IrLoop *loop;         /* null: there is no such loop, and one place */
+    const IrExpression *origin; /* the number of the iteration at place 0 */
+    const IrExpression *count;  /* the places that are within the loop */
+    int64_t size;
+} Stretch;
+
+/* One tile of a staged nest. The indices of all other loops are bound in the body. */
+typedef struct {
+    IrStatement *body;
+    Stretch axes[2];
+    const IrExpression *thread; /* in the block, in 32 bits */
+} StagedTile;
+
+/* A rectangle of an array's elements in shared memory. Neighbouring threads fill it along its
+ * first side. A place's element is at the sum of its two places times their pitches. */
+typedef struct {
+    const IrExpression *mark, *copy;
+    int64_t pitches[2];
+} Window;
+
+typedef LIST(Window) WindowList;
+
+const IrExpression *place_constant(int64_t value);
+const IrExpression *place_operation(IrOperator operation, const IrExpression *place, int64_t value);
+Stretch open_stretch(IrStatement *output, const IrLoop *loop, const IrExpression *origin,
+                     const IrExpression *trips, int64_t size);
+const IrExpression *index_at_place(const Stretch *stretch, const IrExpression *place);
+
+/* Widened term by term, a sum lets the device's compiler see which addresses differ by constants.
+ */
+const IrExpression *widened_place(const IrExpression *place);
+
+/* The different marks in the code. */
+IrExpressionList staging_marks(IrStatement *code);
+const IrExpression *shared_array(Lowering *lowering, const IrType *element, int64_t count);
+const IrExpression *window_element(const Window *window, const IrExpression *first,
+                                   const IrExpression *second);
+
+/* A window is filled in two steps, so that other work can hide the first: each thread's share goes
+ * into variables, and then from those into shared memory. Places past a loop's end repeat its last.
+ */
+IrExpressionList window_variables(IrStatement *output, const Window *window, const Stretch sides[2],
+                                  int64_t threads);
+void fetch_window(IrStatement *output, const Window *window, const Stretch sides[2],
+                  const StagedTile *tile, int64_t threads, IrExpressionList variables);
+void store_window(IrStatement *output, const Window *window, const Stretch sides[2],
+                  const StagedTile *tile, int64_t threads, IrExpressionList variables);
+void replace_mark(IrStatement *code, const IrExpression *mark, const IrExpression *value);
+void block_barrier(IrStatement *output);
+
+void lower_staged_loop(Lowering *lowering, IrStatement *output, const StagedTile *tile);
+void lower_transposes(Lowering *lowering, IrStatement *output, const StagedTile *tile);
+
+/* ---- bins.c ---- */
+
+/* Makes the kernel add into copies of its bins, which `setup` clears and `ending` adds up. */
+void privatize_bins(IrLaunch *launch, IrStatement *setup, IrStatement *ending);
 
 /* ---- origins.c: on the finished code of a GPU kernel ---- */
 

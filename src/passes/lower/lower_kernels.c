@@ -74,6 +74,26 @@ static bool is_own_array(IrStatement *body, const IrVariable *variable) {
     return is_own;
 }
 
+/* A result is in the host's memory, which takes a GPU long to read. Where nothing else in the
+ * kernel can change it, the host sends its value along. */
+static void send_start(const Lowering *lowering, Accumulator *accumulator, AccumulatorList all) {
+    const IrLaunch *launch = lowering->launch;
+    size_t sharers = 0;
+    FOR_EACH (other, all) {
+        sharers += ir_equal(other->target, accumulator->target);
+    }
+    FOR_EACH (link, launch->links) {
+        if (sharers == 1 && ir_equal(accumulator->target, ir_dereference(ir_use(link->cell))) &&
+            !ir_type_is_aggregate(link->variable->type) &&
+            !ir_has_variable(ir_free_variables(launch->body), link->variable)) {
+            accumulator->start =
+                ir_use(ir_temporary(lowering->host, "start", link->variable->type));
+            accumulator->knows_start = build_call(lowering->host, "result_start", ir_bool(),
+                                                  IR_LIST(ir_use(link->cell), accumulator->start));
+        }
+    }
+}
+
 static AccumulatorList privatize_gang_reductions(const Lowering *lowering, IrStatement *setup) {
     IrLaunch *launch = lowering->launch;
     AccumulatorList accumulators = {0};
@@ -234,15 +254,20 @@ static void lower_launch(IrUnit *unit, IrStatement *statement) {
                          .gotos = statements_of_kind(launch->body, IR_GOTO)};
     ir_visit_statements(launch->body, restate_sizes, launch);
     lowering.from_host = values_from_host(launch);
+    lowering.subscripted = subscripted_arrays(launch->body);
     choose_grid(&lowering);
 
     IrStatement *whole = ir_block(statement->position);
     IrStatement *ending = ir_block(statement->position);
     const AccumulatorList accumulators = privatize_gang_reductions(&lowering, whole);
+    for (size_t index = 0; launch->processor == IR_ON_GPU && index < accumulators.count; index++) {
+        send_start(&lowering, &accumulators.items[index], accumulators);
+    }
     FOR_EACH (link, launch->links) {
         bind_link(&lowering, link, whole, ending);
     }
     copy_changed_values(whole, launch->body);
+    privatize_bins(launch, whole, ending);
     ir_append(whole, launch->body);
     FOR_EACH (store, ending->block.statements) {
         ir_append(whole, *store);

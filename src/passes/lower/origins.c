@@ -11,23 +11,27 @@ typedef struct {
     const IrExpression *expression, *value;
 } Known;
 
+typedef LIST(Known) KnownList;
+
 typedef struct {
     const Lowering *lowering;
     bool shares_addresses;
-    LIST(Known) known;
+    KnownList known;
+    KnownList *origins;
 } Mover;
 
-static const IrExpression *from_host(Mover *mover, const char *name, const IrExpression *value) {
+static const IrExpression *from_host(const Mover *mover, KnownList *list, const char *name,
+                                     const IrExpression *value) {
     if (value->kind == IR_INTEGER || value->kind == IR_VARIABLE) {
         return value;
     }
-    FOR_EACH (known, mover->known) {
+    FOR_EACH (known, *list) {
         if (ir_equal(known->expression, value)) {
             return known->value;
         }
     }
     const IrExpression *saved = ir_save(mover->lowering->host, name, safe_expression(value));
-    LIST_APPEND(&mover->known, (Known){value, saved});
+    LIST_APPEND(list, (Known){value, saved});
     return saved;
 }
 
@@ -63,6 +67,10 @@ static const IrExpression *without_constants(const IrExpression *index, int64_t 
     if (!index->type->is_signed || index->type->size < 4) {
         return index;
     }
+    if (index->kind == IR_INTEGER && index->integer == (int32_t)index->integer) {
+        *shift += index->integer;
+        return ir_size(0);
+    }
     if (index->kind == IR_CONVERT && operands[0]->type->kind == IR_TYPE_INTEGER &&
         operands[0]->type->size <= index->type->size) {
         return without_constants(operands[0], shift);
@@ -87,7 +95,7 @@ static const IrExpression *move_layout(const IrExpression *element, void *contex
     int64_t steps = 0;
     FOR_EACH (subscript, element->subscripts) {
         int64_t shift = 0;
-        const IrExpression *stride = from_host(mover, "stride", subscript->stride);
+        const IrExpression *stride = from_host(mover, &mover->known, "stride", subscript->stride);
         const IrExpression *index = mover->shares_addresses
                                         ? without_constants(subscript->index, &shift)
                                         : subscript->index;
@@ -99,12 +107,14 @@ static const IrExpression *move_layout(const IrExpression *element, void *contex
         }
     }
     const IrExpression *base = element->operands.items[0];
-    const IrExpression *origin = from_host(mover, base->variable->name, origin_of(element));
+    const IrExpression *origin =
+        from_host(mover, mover->origins, base->variable->name, origin_of(element));
     const IrExpression *address = ir_address(ir_element(origin, subscripts));
     if (!ir_is_integer(distance, 0)) {
         distance = size_product(distance, ir_size(base->type->element->size));
-        distance =
-            mover->known.count < MOST_DISTANCES ? from_host(mover, "distance", distance) : distance;
+        distance = mover->known.count < MOST_DISTANCES
+                       ? from_host(mover, &mover->known, "distance", distance)
+                       : distance;
         const IrType *bytes = ir_pointer_type(ir_integer_type(1, false));
         address =
             ir_convert(base->type, ir_address(ir_index(ir_convert(bytes, address), distance)));
@@ -113,9 +123,25 @@ static const IrExpression *move_layout(const IrExpression *element, void *contex
     return element->is_volatile ? ir_volatile(moved) : moved;
 }
 
+static bool move_store(IrStatement *statement, void *mover) {
+    if (statement->kind == IR_ASSIGN) {
+        statement->assign.place = move_layout(statement->assign.place, mover);
+    }
+    return true;
+}
+
 /* Shared addresses take a few more registers. A kernel that combines its gangs has only as many
- * blocks as fit on the card at once, and would lose more by that than it gained. */
+ * blocks as fit on the card at once, and would lose more by that than it gained.
+ *
+ * The stores of a long batch get origins of their own. The device's compiler would otherwise keep
+ * each load's address in two registers until the store to the same element. */
 void move_layouts_to_host(const Lowering *lowering, bool combines_gangs) {
-    ir_rewrite_all(lowering->launch->body, move_layout,
-                   &(Mover){.lowering = lowering, .shares_addresses = !combines_gangs});
+    KnownList of_stores = {0};
+    Mover mover = {
+        .lowering = lowering, .shares_addresses = !combines_gangs, .origins = &of_stores};
+    if (lowering->has_long_batch) {
+        ir_visit_statements(lowering->launch->body, move_store, &mover);
+    }
+    mover.origins = &mover.known;
+    ir_rewrite_all(lowering->launch->body, move_layout, &mover);
 }

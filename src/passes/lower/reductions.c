@@ -54,6 +54,7 @@ struct Pairing {
     Group inner, outer;
     IrVariable *gang; /* the variable that `right` depends on */
     const IrExpression *gangs;
+    const Accumulator *accumulator;
 };
 
 static void pair_elements(const Pairing *pairing, IrStatement *output, const IrExpression *left,
@@ -107,7 +108,8 @@ static Accumulator privatize_section(IrStatement *setup, IrStatement *code, IrRe
     } else {
         relocate_variable(code, variable, origin);
     }
-    return (Accumulator){reduction.operation, ir_address(ir_index(base, lower)), partial, count};
+    return (Accumulator){reduction.operation, ir_address(ir_index(base, lower)), partial,
+                         .count = count};
 }
 
 static Accumulator privatize_whole(IrStatement *setup, IrStatement *code, IrReduction reduction) {
@@ -116,13 +118,14 @@ static Accumulator privatize_whole(IrStatement *setup, IrStatement *code, IrRedu
     if (type->kind != IR_TYPE_ARRAY) {
         IrVariable *partial = ir_temporary(setup, variable->name, type);
         ir_rename(code, variable, partial);
-        return (Accumulator){reduction.operation, ir_use(variable), ir_use(partial), NULL};
+        return (Accumulator){reduction.operation, ir_use(variable), .partial = ir_use(partial)};
     }
     const IrExpression *count =
         type->count == IR_UNKNOWN_COUNT ? variable->element_count : ir_size(type->count);
     const IrExpression *partial = build_array(setup, variable, type->element, count);
     ir_rename(code, variable, partial->operands.items[0]->variable);
-    return (Accumulator){reduction.operation, ir_address(ir_use(variable)), partial, count};
+    return (Accumulator){reduction.operation, ir_address(ir_use(variable)), partial,
+                         .count = count};
 }
 
 Accumulator privatize(IrStatement *setup, IrStatement *code, IrReduction reduction) {
@@ -171,9 +174,12 @@ static void emit_copy(const Pairing *pairing, IrStatement *output, const IrExpre
 /* Other gangs wrote the partial results, so they are read as volatile, past any cache. */
 static void emit_gang_total(const Pairing *pairing, IrStatement *output, const IrExpression *target,
                             const IrExpression *partial) {
-    /* The target may be in the host's memory, which is slow to read, so that starts first. */
     const bool is_word = partial->type->kind != IR_TYPE_COMPLEX;
-    const IrExpression *before = is_word ? ir_save(output, "before", ir_volatile(target)) : target;
+    const Accumulator *accumulator = pairing->accumulator;
+    const IrExpression *before = is_word ? ir_volatile(target) : target;
+    if (accumulator->knows_start != NULL) {
+        before = ir_select(accumulator->knows_start, accumulator->start, before);
+    }
     const IrExpression *total =
         ir_save(output, "total", identity(pairing->operation, target->type));
     IrLoop *loop = build_loop(output, ir_size(0), pairing->gangs, ir_size(1))->loop;
@@ -224,7 +230,8 @@ void combine_gangs(Lowering *lowering, IrStatement *output, AccumulatorList accu
             .operation = accumulator->operation,
             .outer = is_few ? group : ONE_THREAD,
             .gang = ir_new_variable("gang", ir_int64(), IR_STORAGE_LOCAL, NO_POSITION),
-            .gangs = gangs};
+            .gangs = gangs,
+            .accumulator = accumulator};
         pair_elements(&pairing, totals, accumulator->target,
                       slot_of(slots, accumulator, ir_use(pairing.gang)), count, is_few ? 0 : lanes);
     }

@@ -36,6 +36,17 @@ static void lower_structure(Lowering *lowering, IrStatement *output, IrStatement
     ir_append(output, statement);
 }
 
+static void write_out(Lowering *lowering, IrStatement *output, IrLoop *loop) {
+    Iteration *iterations = arena_allocate(loop->batch * sizeof(Iteration));
+    for (size_t index = 0; index < loop->batch; index++) {
+        iterations[index].numbers = IR_LIST(ir_size((int64_t)index));
+    }
+    lowering->has_long_batch |= loop->batch > LONG_BATCH;
+    IrStatement *block = ir_block(output->position);
+    emit_batch(block, nest_loops(loop), loop->body, iterations, loop->batch);
+    lower_for_device(lowering, output, block, ONE_THREAD);
+}
+
 static bool has_effect(const Lowering *lowering, IrStatement *statement) {
     const Effects effects = statement_effects(statement);
     bool stores = effects.writes_memory || effects.has_atomics || effects.touches_world;
@@ -119,6 +130,8 @@ void lower_for_device(Lowering *lowering, IrStatement *output, IrStatement *stat
         lower_gpu_loop(lowering, output, statement, group);
     } else if (group.scope != SCOPE_THREAD) {
         lower_for_group(lowering, output, statement, group);
+    } else if (statement->kind == IR_LOOP && statement->loop->batch > 1) {
+        write_out(lowering, output, statement->loop);
     } else if (statement->kind == IR_ATOMIC) {
         lower_atomic_step(lowering, output, statement);
     } else {

@@ -84,6 +84,65 @@ static const IrExpression *in_scratch(Lowering *lowering, const IrVariable *vari
     return ir_address(ir_index(all, size_product(group_number(lowering, scope), count)));
 }
 
+IrVariableList subscripted_arrays(IrStatement *code) {
+    IrVariableList used_whole = ir_escaping_variables(code);
+    const IrStatementList loops = statements_of_kind(code, IR_LOOP);
+    FOR_EACH (loop, loops) {
+        FOR_EACH (reduction, (*loop)->loop->clauses.reductions) {
+            ir_add_variable(&used_whole, reduction->item.variable);
+        }
+    }
+    IrVariableList arrays = {0};
+    const IrStatementList blocks = statements_of_kind(code, IR_BLOCK);
+    FOR_EACH (block, blocks) {
+        FOR_EACH (local, (*block)->block.locals) {
+            if ((*local)->type->kind == IR_TYPE_ARRAY && !ir_has_variable(used_whole, *local)) {
+                LIST_APPEND(&arrays, *local);
+            }
+        }
+    }
+    return arrays;
+}
+
+typedef struct {
+    const IrVariable *array;
+    IrVariable *pointer;
+} Interleaving;
+
+static const IrExpression *interleave_element(const IrExpression *element, void *context) {
+    const Interleaving *interleaving = context;
+    if (element->kind != IR_ELEMENT ||
+        !ir_equal(element->operands.items[0],
+                  ir_address(ir_use((IrVariable *)interleaving->array)))) {
+        return element;
+    }
+    const IrExpression *offset = size_product(ir_element_offset(element), ir_size(IR_WARP_SIZE));
+    const IrExpression *moved =
+        ir_at(ir_index(ir_use(interleaving->pointer), offset), element->position);
+    return element->is_volatile ? ir_volatile(moved) : moved;
+}
+
+/* A thread's array that is only ever subscripted alternates with those of its neighbours, element
+ * by element, so that a warp's accesses coalesce. */
+static bool can_interleave(const Lowering *lowering, const IrVariable *variable, Scope scope) {
+    if (lowering->launch == NULL || lowering->processor != IR_ON_GPU || scope != SCOPE_THREAD ||
+        variable->type->kind != IR_TYPE_ARRAY || lowering->launch->block[0]->kind != IR_INTEGER ||
+        lowering->launch->block[0]->integer % IR_WARP_SIZE != 0) {
+        return false;
+    }
+    return ir_has_variable(lowering->subscripted, variable);
+}
+
+static const IrExpression *interleaved(Lowering *lowering, const IrVariable *variable,
+                                       const IrExpression *count) {
+    const IrExpression *all =
+        request_scratch(lowering, variable->name, variable->type->element, count, SCOPE_THREAD);
+    const IrExpression *thread = group_number(lowering, SCOPE_THREAD);
+    const IrExpression *lane = ir_binary(IR_BIT_AND, thread, ir_size(IR_WARP_SIZE - 1));
+    return ir_address(
+        ir_index(all, size_sum(size_product(size_difference(thread, lane), count), lane)));
+}
+
 /* The block is kept for the next time round, and grows when it must. */
 static const IrExpression *in_heap(Lowering *lowering, IrStatement *output,
                                    const IrVariable *variable, const IrExpression *count,
@@ -115,6 +174,11 @@ static void relocate(Lowering *lowering, IrStatement *output, IrVariable *variab
 
 static void place_outside(Lowering *lowering, IrStatement *output, IrVariable *variable,
                           const IrExpression *count, Group group) {
+    if (host_knows(lowering, count) && can_interleave(lowering, variable, group.scope)) {
+        relocate(lowering, output, variable, interleaved(lowering, variable, count));
+        ir_add_variable(&lowering->interleaved, variable);
+        return;
+    }
     relocate(lowering, output, variable,
              host_knows(lowering, count) ? in_scratch(lowering, variable, count, group.scope)
                                          : in_heap(lowering, output, variable, count, group));
@@ -185,6 +249,10 @@ static void release_heap(const Lowering *lowering, IrStatement *output, Group gr
 
 void finish_storage(const Lowering *lowering, IrStatement *output, Group group) {
     FOR_EACH (entry, lowering->relocated) {
+        if (ir_has_variable(lowering->interleaved, entry->variable)) {
+            ir_rewrite_all(output, interleave_element,
+                           &(Interleaving){entry->variable, entry->address->variable});
+        }
         relocate_variable(output, entry->variable, entry->address->variable);
     }
     if (lowering->heap.count == 0) {

@@ -40,7 +40,7 @@ static bool passes_lanes_inward(Plan *plan, IrLoop *loop, IrLevels levels) {
             cost_here += scatter_cost(*candidate, innermost->body, innermost->index);
         }
     }
-    if (!has_candidate) {
+    if (!has_candidate || plan->keeps_lanes_outside) {
         return false;
     }
     if (loop->clauses.levels != 0 || cost_inside < cost_here ||
@@ -59,7 +59,7 @@ static bool is_for_whole_gangs(const Plan *plan, IrLoop *loop) {
     return (loop->clauses.is_static && !is_sole_nest(plan, loop)) || writes_gang_state(plan, loop);
 }
 
-static bool has_user_sizes(const Plan *plan, IrStatement *body) {
+bool has_user_sizes(const Plan *plan, IrStatement *body) {
     const IrConstruct *construct = plan->launch->construct;
     bool has_sizes = construct->vector_length != NULL || construct->workers != NULL;
     const IrStatementList loops = statements_of_kind(body, IR_LOOP);

@@ -10,7 +10,11 @@ enum {
     MOST_OPEN_THREADS = 256, /* where the number is only known at run time */
     FEWEST_LANES = IR_USUAL_THREADS / IR_MOST_SPLIT_WORKERS,
     FULL_BATCH = 4,
-    ENOUGH_WARPS = 4096, /* to keep a large card busy */
+    FEW_ACCESSES = 4,
+    FEW_OPERATIONS = 30,
+    LONGEST_BATCH = 48,
+    LARGEST_BATCH = 5000, /* operations */
+    ENOUGH_WARPS = 4096,  /* to keep a large card busy */
 };
 
 static bool check_batchable(IrStatement *statement, void *context) {
@@ -21,27 +25,49 @@ static bool check_batchable(IrStatement *statement, void *context) {
             *can_batch &= (*local)->type->kind != IR_TYPE_ARRAY;
         }
     } else {
-        *can_batch &= statement->kind == IR_ASSIGN || statement->kind == IR_IF;
+        *can_batch &= statement->kind == IR_ASSIGN || statement->kind == IR_IF ||
+                      statement->kind == IR_ATOMIC;
     }
     return *can_batch;
+}
+
+bool reduces_arrays(IrReductionList reductions) {
+    bool does = false;
+    FOR_EACH (reduction, reductions) {
+        does |=
+            reduction->item.length != NULL || ir_type_is_aggregate(reduction->item.variable->type);
+    }
+    return does;
+}
+
+static bool can_batch(IrLoop *loop) {
+    bool can = !reduces_arrays(loop->clauses.reductions);
+    ir_visit_statements(nest_body(loop), check_batchable, &can);
+    return can;
 }
 
 /* A thread with one load in flight cannot use the memory's bandwidth, so a light loop runs several
  * iterations at once. A heavy one has loads enough, and no registers to spare. */
 static uint8_t batch_size(IrLoop *loop) {
     IrStatement *body = nest_body(loop);
-    bool can_batch = true;
-    ir_visit_statements(body, check_batchable, &can_batch);
-    FOR_EACH (reduction, loop->clauses.reductions) {
-        can_batch &=
-            reduction->item.length == NULL && !ir_type_is_aggregate(reduction->item.variable->type);
-    }
     const size_t accesses = memory_accesses(body).count;
-    const int64_t operations = operation_count(body);
-    if (!can_batch || accesses == 0 || accesses > 20 || operations > 150) {
+    const int64_t operations =
+        operation_count(body) - CALL_COST * (int64_t)statements_of_kind(body, IR_ATOMIC).count;
+    if (!can_batch(loop) || accesses == 0 || accesses > 20 || operations > 150) {
         return 1;
     }
     return accesses > 10 || operations > 80 ? FULL_BATCH / 2 : FULL_BATCH;
+}
+
+/* A short parallel loop that one thread runs is written out as a batch. Its loads then go ahead of
+ * its stores, and its subscripts are constants, so tables fold and private arrays stay in
+ * registers.
+ */
+static bool is_worth_writing_out(IrLoop *loop) {
+    return loop->is_parallel && loop->last_values.count == 0 && is_short(loop, LONGEST_BATCH) &&
+           !is_short(loop, 1) && can_batch(loop) &&
+           ir_trip_count(loop)->integer * operation_count(loop->body) <= LARGEST_BATCH &&
+           !ir_contains(loop->body, IR_ATOMIC);
 }
 
 static void choose_batches(const Plan *plan) {
@@ -56,6 +82,9 @@ static void choose_batches(const Plan *plan) {
         if ((loop->levels & IR_VECTOR) != 0 && is_free && loop->clauses.tile.count == 0 &&
             (loop->clauses.collapse == 1 || is_tiled)) {
             loop->batch = batch_size(loop);
+        }
+        if (loop->levels == 0 && loop->clauses.collapse <= 1 && is_worth_writing_out(loop)) {
+            loop->batch = (uint8_t)ir_trip_count(loop)->integer;
         }
         /* A light sequential loop spends much of its time on counting and on addresses. */
         loop->is_unrolled = loop->levels == 0 && loop->clauses.collapse <= 1 &&
@@ -193,12 +222,51 @@ static bool can_tile(const IrLaunch *launch) {
            host_form(nest_trip_count(loop), launch) != NULL;
 }
 
+const IrExpression *has_trips(const Plan *plan, const IrLoop *loop, int64_t fewest) {
+    return size_is_less(ir_size(fewest - 1), host_form(ir_trip_count(loop), plan->launch));
+}
+
+void shape_for_staging(IrLaunch *launch, IrStaging staging) {
+    launch->staging = staging;
+    launch->is_tiled = true;
+    launch->most_threads = staging.threads[0] * staging.threads[1];
+    launch->lanes = ir_size(launch->most_threads);
+    launch->workers = ir_size(1);
+    ir_sole_loop(launch->body)->loop->batch = (uint8_t)(staging.strands[0] * staging.strands[1]);
+}
+
+/* Blocks that start early go wherever there is room, and so may be spread unevenly. That costs
+ * little only if each is soon done. */
+static bool has_brief_blocks(const IrLaunch *launch) {
+    const IrStatement *sole = ir_sole_loop(launch->body);
+    IrStatement *work =
+        sole != NULL && (sole->loop->levels & IR_GANG) != 0 ? nest_body(sole->loop) : launch->body;
+    return launch->gangs[0] == NULL && !ir_contains(work, IR_LOOP) &&
+           !ir_contains(work, IR_REPEAT) && !ir_contains(work, IR_CALL);
+}
+
+/* Each block of a reduction pays for its partial result. Over a light body, a tile twice as deep
+ * earns that back, if the device's compiler may use the registers to keep all its loads in flight.
+ */
+static void deepen_reducing_tiles(IrLaunch *launch) {
+    IrLoop *nest = ir_sole_loop(launch->body)->loop;
+    IrStatement *body = nest_body(nest);
+    const LoopList loops = nest_loops(nest);
+    if (loops.count == 2 && nest->batch == FULL_BATCH && nest->clauses.reductions.count == 1 &&
+        launch->most_threads == REDUCING_THREADS && !is_short(nest, SHORT_GPU_LOOP) &&
+        memory_accesses(body).count <= FEW_ACCESSES && operation_count(body) <= FEW_OPERATIONS) {
+        nest->batch = 2 * FULL_BATCH;
+        launch->fewest_blocks = IR_MOST_THREADS / REDUCING_THREADS;
+    }
+}
+
 void choose_gpu_shape(const Plan *plan) {
     IrLaunch *launch = plan->launch;
     if (launch != NULL) {
         take_user_sizes(launch);
         launch->splits = has_workers_with_lanes(launch->body);
         launch->is_tiled = can_tile(launch);
+        launch->may_start_early = has_brief_blocks(launch);
         if (plan->widened != NULL && launch->splits) {
             choose_lanes_by_length(launch, plan->widened);
         } else {
@@ -206,4 +274,7 @@ void choose_gpu_shape(const Plan *plan) {
         }
     }
     choose_batches(plan);
+    if (launch != NULL && launch->is_tiled) {
+        deepen_reducing_tiles(launch);
+    }
 }

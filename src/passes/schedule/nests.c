@@ -133,6 +133,12 @@ static void swap_headers(IrLoop *left, IrLoop *right) {
     }
 }
 
+void move_inward(LoopList loops, size_t from, size_t to) {
+    for (; from < to; from++) {
+        swap_headers(loops.items[from], loops.items[from + 1]);
+    }
+}
+
 static void put_unit_stride_last(LoopList loops) {
     IrStatement *body = loops.items[loops.count - 1]->body;
     size_t best = loops.count - 1;
@@ -144,9 +150,7 @@ static void put_unit_stride_last(LoopList loops) {
             best_cost = cost;
         }
     }
-    for (; best + 1 < loops.count; best++) {
-        swap_headers(loops.items[best], loops.items[best + 1]);
-    }
+    move_inward(loops, best, loops.count - 1);
 }
 
 void form_nest(IrLoop *loop, int64_t shortest) {

@@ -97,6 +97,10 @@ static bool report_loop(IrStatement *statement, void *context) {
         const bool on_gpu = reporter->processor == IR_ON_GPU;
         remark(reporter->plan->procedure, statement->position, "%s%s loop seq%s", reporter->when,
                ir_notation()->sentinel, on_gpu ? "" : ir_comment("multicore"));
+        if (statement->loop->batch > 1) {
+            remark(reporter->plan->procedure, statement->position,
+                   "%sIts %u iterations run side by side", reporter->when, statement->loop->batch);
+        }
         return true;
     }
     report_nest(reporter, statement);
@@ -107,4 +111,7 @@ static bool report_loop(IrStatement *statement, void *context) {
 void report_schedule(const Plan *plan, IrProcessor processor, const char *when) {
     Reporter reporter = {plan, processor, when};
     ir_visit_statements(plan->body, report_loop, &reporter);
+    FOR_EACH (note, plan->notes) {
+        remark(plan->procedure, ir_sole_loop(plan->body)->position, "%s%s", when, *note);
+    }
 }

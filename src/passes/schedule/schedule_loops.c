@@ -33,8 +33,7 @@ static void schedule(Plan *plan, IrProcessor processor, IrLevels available) {
     choose_gpu_shape(plan);
 }
 
-static Plan plan_launch(IrStatement *host, const IrLaunch *original, IrProcessor processor,
-                        bool favours_inner_loops) {
+static Plan open_plan(const IrLaunch *original, IrProcessor processor) {
     IrLaunch *launch = arena_copy(original, sizeof *original);
     const IrConstruct *construct = launch->construct;
     launch->body = copy_to_schedule(original->body);
@@ -45,15 +44,21 @@ static Plan plan_launch(IrStatement *host, const IrLaunch *original, IrProcessor
     for (size_t index = 0; takes_gangs && index < construct->gangs.count; index++) {
         launch->gangs[index] = construct->gangs.items[index];
     }
-    Plan plan = {.body = launch->body,
-                 .launch = launch,
-                 .procedure = construct->procedure,
-                 .favours_inner_loops = favours_inner_loops};
+    return (Plan){.body = launch->body, .launch = launch, .procedure = construct->procedure};
+}
+
+static Plan plan_launch(IrStatement *host, const IrLaunch *original, IrProcessor processor,
+                        bool favours_inner_loops) {
+    Plan plan = open_plan(original, processor);
+    plan.favours_inner_loops = favours_inner_loops;
     promote_accumulators(&plan);
     if (processor == IR_ON_GPU) {
         apply_caches(&plan, host);
     }
-    schedule(&plan, processor, launch->has_one_gang ? IR_WORKER | IR_VECTOR : ALL_LEVELS);
+    schedule(&plan, processor, original->has_one_gang ? IR_WORKER | IR_VECTOR : ALL_LEVELS);
+    if (processor == IR_ON_CPU) {
+        gather_bins_on_cpu(&plan, host);
+    }
     return plan;
 }
 
@@ -75,7 +80,7 @@ static void append_launch(IrStatement *block, const Plan *plan, bool reports, co
 
 /* Where the lanes could as well go to the outer loop as to an inner one, they go to the outer,
  * unless it turns out to be short. */
-static void schedule_for_gpu(IrStatement *block, const IrLaunch *launch) {
+static void schedule_plainly(IrStatement *block, const IrLaunch *launch) {
     const Plan plan = plan_launch(block, launch, IR_ON_GPU, false);
     const IrExpression *trips =
         plan.flattened == NULL ? NULL : host_form(nest_trip_count(plan.flattened), plan.launch);
@@ -94,6 +99,68 @@ static void schedule_for_gpu(IrStatement *block, const IrLaunch *launch) {
     append_launch(choice->branch.else_body, &plan, true, "");
     append_launch(choice->branch.then_body, &inward, true,
                   arena_format("With fewer than %d outer iterations: ", ENOUGH_ITERATIONS));
+}
+
+/* The nest of a plan that a special schedule may take, with its levels; else null. */
+static IrLoop *open_nest(Plan *plan) {
+    IrLaunch *launch = plan->launch;
+    const IrStatement *sole = ir_sole_loop(plan->body);
+    if (sole == NULL || launch->is_fallback || launch->has_one_gang ||
+        has_user_sizes(plan, plan->body) || ir_contains(plan->body, IR_CACHE) ||
+        ir_contains(plan->body, IR_GOTO)) {
+        return NULL;
+    }
+    IrLoop *nest = sole->loop;
+    plan->keeps_lanes_outside = true;
+    schedule(plan, IR_ON_GPU, ALL_LEVELS);
+    const bool is_open =
+        nest->levels == (IR_GANG | IR_VECTOR) && launch->gangs[0] == NULL &&
+        nest->clauses.tile.count == 0 && nest->clauses.gang_dimension <= 1 &&
+        scheduled_levels(nest_body(nest)) == 0 && !reduces_arrays(nest->clauses.reductions) &&
+        !reduces_arrays(launch->reductions) && host_form(nest_trip_count(nest), launch) != NULL;
+    return is_open ? nest : NULL;
+}
+
+/* Appends the launch of the first special schedule that applies, under its condition. Returns the
+ * block for the plain schedule, or null if that is never needed. */
+static IrStatement *schedule_specially(IrStatement *block, const IrLaunch *launch) {
+    static const struct {
+        SpecialSchedule *apply;
+        IrStatementKind needs;
+        size_t fewest;
+    } schedules[] = {{gather_bins, IR_ATOMIC, 1},
+                     {stage_inner_loop, IR_LOOP, 2},
+                     {stage_transposes, IR_LOOP, 2}};
+    for (size_t index = 0; index < COUNT_OF(schedules); index++) {
+        if (statements_of_kind(launch->body, schedules[index].needs).count <
+            schedules[index].fewest) {
+            continue;
+        }
+        Plan plan = open_plan(launch, IR_ON_GPU);
+        IrLoop *nest = open_nest(&plan);
+        if (nest == NULL) {
+            break;
+        }
+        const IrExpression *condition = schedules[index].apply(&plan, nest, block);
+        if (condition == NULL || ir_is_integer(condition, false)) {
+            continue;
+        }
+        if (ir_is_integer(condition, true)) {
+            append_launch(block, &plan, true, "");
+            return NULL;
+        }
+        const IrStatement *choice = ir_append(block, ir_if(condition, block->position));
+        append_launch(choice->branch.then_body, &plan, true, "Where the sizes suit: ");
+        return choice->branch.else_body;
+    }
+    return block;
+}
+
+static void schedule_for_gpu(IrStatement *block, const IrLaunch *launch) {
+    block = schedule_specially(block, launch);
+    if (block != NULL) {
+        schedule_plainly(block, launch);
+    }
 }
 
 static void schedule_by_strides(IrStatement *block, const IrLaunch *general) {

@@ -1,0 +1,208 @@
+/* Lists the memory accesses of a nest's body, with their addresses in terms of loop indices, so
+ * that a schedule can have another thread make them. */
+#include "analysis/cost.h"
+#include "analysis/effects.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "passes/schedule/schedule.h"
+
+/* Temporaries that are built on each other could double in size at each step. */
+enum { LARGEST_CLOSED_FORM = 400 };
+
+typedef struct {
+    IrVariableList changing; /* in the kernel, but for the nest's indices */
+    IrVariableList reassigned;
+    ReplacementList known; /* the temporaries whose one assignment has been passed */
+    NestAccess context;
+    bool has_failed;
+    NestAccessList accesses;
+} Walk;
+
+static const IrExpression *close_variable(const IrExpression *expression, void *context) {
+    Walk *walk = context;
+    walk->has_failed |= expression->is_volatile;
+    if (expression->kind != IR_VARIABLE) {
+        return expression;
+    }
+    FOR_EACH (known, walk->known) {
+        if (known->place->variable == expression->variable) {
+            return known->replacement;
+        }
+    }
+    const IrLoop *loop = walk->context.loop;
+    walk->has_failed |= ir_has_variable(walk->changing, expression->variable) &&
+                        (loop == NULL || loop->index != expression->variable);
+    return expression;
+}
+
+static bool count_node(const IrExpression *expression, void *count) {
+    (void)expression;
+    return ++*(size_t *)count <= LARGEST_CLOSED_FORM;
+}
+
+static const IrExpression *closed_form(Walk *walk, const IrExpression *expression) {
+    walk->has_failed = false;
+    const IrExpression *closed = ir_rewrite(expression, close_variable, walk);
+    size_t nodes = 0;
+    ir_visit_expression(closed, count_node, &nodes);
+    return walk->has_failed || nodes > LARGEST_CLOSED_FORM ? NULL : closed;
+}
+
+static bool is_memory(const IrExpression *expression) {
+    const IrVariable *variable = ir_is_place(expression) ? ir_place_variable(expression) : NULL;
+    return ir_is_place(expression) && (variable == NULL || variable->storage == IR_STORAGE_GLOBAL);
+}
+
+static void add_access(Walk *walk, const IrExpression *place, NestAccess access) {
+    if (is_memory(place)) {
+        access.place = place;
+        access.closed = closed_form(walk, place);
+        LIST_APPEND(&walk->accesses, access);
+    }
+}
+
+static bool note_load(const IrExpression *expression, void *context) {
+    Walk *walk = context;
+    if (expression->kind == IR_ADDRESS || is_memory(expression)) {
+        NestAccess access = walk->context;
+        access.is_addressed = expression->kind == IR_ADDRESS;
+        add_access(walk, access.is_addressed ? expression->operands.items[0] : expression, access);
+        return false;
+    }
+    const bool is_conditional =
+        expression->kind == IR_SELECT ||
+        (expression->kind == IR_BINARY &&
+         (expression->operation == IR_AND || expression->operation == IR_OR));
+    const bool was_sure = walk->context.is_sure;
+    for (size_t index = 0; is_conditional && index < expression->operands.count; index++) {
+        walk->context.is_sure = was_sure && index == 0;
+        ir_visit_expression(expression->operands.items[index], note_load, walk);
+    }
+    walk->context.is_sure = was_sure;
+    return !is_conditional;
+}
+
+static void note_slots(Walk *walk, IrStatement *statement) {
+    const IrSlotList slots = ir_slots(statement);
+    FOR_EACH (slot, slots) {
+        const bool is_stored =
+            (statement->kind == IR_ASSIGN && *slot == &statement->assign.place) ||
+            (statement->kind == IR_CALL && *slot == &statement->call.result) ||
+            (statement->kind == IR_ATOMIC && *slot == &statement->atomic.place);
+        if (is_stored) {
+            NestAccess access = walk->context;
+            access.is_stored = true;
+            add_access(walk, **slot, access);
+        } else {
+            ir_visit_expression(**slot, note_load, walk);
+        }
+    }
+}
+
+static void note_definition(Walk *walk, const IrExpression *place, const IrExpression *value) {
+    if (place->kind != IR_VARIABLE || ir_has_variable(walk->reassigned, place->variable) ||
+        (place->type->kind != IR_TYPE_INTEGER && place->type->kind != IR_TYPE_POINTER)) {
+        return;
+    }
+    const IrExpression *closed = closed_form(walk, value);
+    if (closed != NULL) {
+        LIST_APPEND(&walk->known, (Replacement){place, closed});
+    }
+}
+
+/* What a body that may be skipped or cut short defines does not hold after it. */
+static void walk_statement(Walk *walk, IrStatement *statement, bool is_top_level) {
+    note_slots(walk, statement);
+    const NestAccess outside = walk->context;
+    const size_t known = walk->known.count;
+    const bool is_plain = statement->kind == IR_BLOCK && statement->block.exit == NULL;
+    if (statement->kind == IR_LOOP && is_top_level) {
+        walk->context.loop = statement->loop;
+    } else if (statement->kind != IR_BLOCK) {
+        walk->context.is_sure = false;
+    }
+    const IrStatementList children = ir_children(statement);
+    FOR_EACH (child, children) {
+        walk_statement(walk, *child, is_top_level && is_plain);
+        walk->context.is_sure &= !jumps_out(*child);
+        walk->known.count = (*child)->kind == IR_CASE ? known : walk->known.count;
+    }
+    walk->context.loop = outside.loop;
+    walk->context.is_sure = outside.is_sure;
+    walk->known.count = is_plain ? walk->known.count : known;
+    if (children.count == 0) {
+        const Effects effects = statement_effects(statement);
+        walk->context.follows_effects |= effects.writes_memory || effects.has_atomics ||
+                                         effects.touches_world || ir_is_check(statement);
+    }
+    if (statement->kind == IR_ASSIGN) {
+        note_definition(walk, statement->assign.place, statement->assign.value);
+    }
+}
+
+typedef struct {
+    IrVariableList once, again;
+} Assignments;
+
+static bool count_assignments(IrStatement *statement, void *context) {
+    Assignments *found = context;
+    IrVariableList assigned = {0};
+    if (statement->kind == IR_LOOP) {
+        LIST_APPEND(&assigned, statement->loop->index);
+    } else if (ir_children(statement).count == 0) {
+        assigned = ir_assigned_variables(statement);
+    }
+    FOR_EACH (variable, assigned) {
+        ir_add_variable(ir_has_variable(found->once, *variable) ? &found->again : &found->once,
+                        *variable);
+    }
+    return true;
+}
+
+static bool add_locals(IrStatement *statement, void *list) {
+    for (size_t index = 0; statement->kind == IR_BLOCK && index < statement->block.locals.count;
+         index++) {
+        ir_add_variable(list, statement->block.locals.items[index]);
+    }
+    return true;
+}
+
+NestAccessList nest_accesses(const IrLaunch *launch, IrLoop *nest) {
+    IrStatement *body = nest_body(nest);
+    Assignments assignments = {.again = ir_escaping_variables(launch->body)};
+    Walk walk = {.changing = ir_escaping_variables(launch->body), .context.is_sure = true};
+    ir_visit_statements(body, count_assignments, &assignments);
+    walk.reassigned = assignments.again;
+    FOR_EACH (variable, assignments.once) {
+        ir_add_variable(&walk.changing, *variable);
+        if (!declares(body, *variable)) {
+            ir_add_variable(&walk.reassigned, *variable);
+        }
+    }
+    ir_visit_statements(body, add_locals, &walk.changing);
+    walk_statement(&walk, body, true);
+    return walk.accesses;
+}
+
+const IrExpression *stride_along(const NestAccess *access, const IrLoop *loop) {
+    const IrExpression *element = access->closed;
+    while (element->kind == IR_FIELD || element->kind == IR_PART) {
+        element = element->operands.items[0];
+    }
+    return element->kind != IR_ELEMENT ? ir_size(0)
+                                       : likely_stride(element, loop->index, ir_block(NO_POSITION));
+}
+
+static const IrExpression *replace_place(const IrExpression *expression, void *context) {
+    const ReplacementList *replacements = context;
+    FOR_EACH (item, *replacements) {
+        if (ir_equal(item->place, expression)) {
+            return item->replacement;
+        }
+    }
+    return expression;
+}
+
+void replace_places(IrStatement *statement, ReplacementList replacements) {
+    ir_rewrite_all(statement, replace_place, &replacements);
+}
