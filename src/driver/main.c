@@ -140,12 +140,27 @@ static bool compile_input(const Options *options, Argument *input, IrTargets tar
 
     bool owns_output = is_source(input) && options->mode < MODE_SYNTAX && !options->is_dry_run;
     set_unfinished_output(owns_output ? compilation.output : NULL);
+    StringList rule = {0};
+    ADD(&rule, owns_output ? dependency_file(&compilation) : NULL);
+    set_unfinished_companions(rule);
     bool succeeded = compile_file(&compilation) &&
                      (!owns_output || join_start_code(options, compilation.output));
     if (!succeeded && owns_output)
         remove_output(compilation.output);
     set_unfinished_output(NULL);
+    set_unfinished_companions((StringList){0});
     return succeeded;
+}
+
+static bool link_inputs(Options *options) {
+    if (!add_start_input(options))
+        return false;
+    if (!options->is_dry_run)
+        set_unfinished_output(options->output != NULL ? options->output : "a.out");
+    if (!link_output(options))
+        return false;
+    set_unfinished_output(NULL);
+    return true;
 }
 
 static bool build(Options *options) {
@@ -168,8 +183,7 @@ static bool build(Options *options) {
         if (is_compiled && !compile_input(options, argument, targets))
             succeeded = false;
     }
-    return succeeded &&
-           (options->mode != MODE_LINK || (add_start_input(options) && link_output(options)));
+    return succeeded && (options->mode != MODE_LINK || link_inputs(options));
 }
 
 /* Whether there is more to do than the host compiler would. */

@@ -12,21 +12,27 @@
 
 enum { GZIP_WINDOW_BITS = MAX_WBITS + 16, MEMORY_LEVEL = 8 };
 
+/* gfortran writes this, and then renames it. So does the driver. */
+static const char *draft_of(const ModuleFile *file) {
+    return arena_format("%s0", file->path);
+}
+
 ModuleFileList note_module_files(FModuleOutputList outputs, const char *folder) {
     ModuleFileList files = {0};
+    StringList unfinished = {0};
     FOR_EACH (output, outputs) {
-        if (output->supplement == NULL)
-            continue;
         ModuleFile file = {
             .path = arena_format("%s/%s", folder != NULL ? folder : ".", output->file_name),
             .supplement = output->supplement};
+        ADD(&unfinished, draft_of(&file), file.supplement != NULL ? file.path : NULL);
         struct stat status;
-        if (stat(file.path, &status) == 0) {
+        if (file.supplement != NULL && stat(file.path, &status) == 0) {
             file.earlier = read_file(file.path);
             file.modified = status.st_mtim;
         }
         LIST_APPEND(&files, file);
     }
+    set_unfinished_companions(unfinished);
     return files;
 }
 
@@ -56,10 +62,10 @@ static bool complete(const ModuleFile *file) {
     if (plain.bytes == NULL)
         return false;
     Bytes whole = with_gzip_member(plain, file->supplement);
-    g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents_full(file->path, whole.bytes, (gssize)whole.size,
-                                  G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error)) {
-        report_error(NO_POSITION, "%s", error->message);
+    if (!write_file(draft_of(file), whole.bytes, whole.size))
+        return false;
+    if (rename(draft_of(file), file->path) != 0) {
+        report_error(NO_POSITION, "cannot write %s: %s", file->path, strerror(errno));
         return false;
     }
     const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, file->modified};
@@ -70,7 +76,7 @@ static bool complete(const ModuleFile *file) {
 
 bool complete_module_files(ModuleFileList files) {
     FOR_EACH (file, files) {
-        if (!complete(file))
+        if (file->supplement != NULL && !complete(file))
             return false;
     }
     return true;
@@ -78,7 +84,8 @@ bool complete_module_files(ModuleFileList files) {
 
 void discard_module_files(ModuleFileList files) {
     FOR_EACH (file, files) {
-        if (g_file_test(file->path, G_FILE_TEST_IS_REGULAR) &&
+        remove_output(draft_of(file));
+        if (file->supplement != NULL && g_file_test(file->path, G_FILE_TEST_IS_REGULAR) &&
             !is_as_before(file, read_file(file->path)))
             remove_output(file->path);
     }

@@ -11,6 +11,7 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -28,6 +29,7 @@ static pid_t scratch_owner;
 static const char *scratch_prefix = ""; /* tells a child's files from its siblings' */
 static unsigned scratch_names;
 static const char *volatile unfinished_output;
+static const StringList *volatile unfinished_companions; /* this process's own */
 static volatile pid_t children[MAX_CHILDREN];
 
 void set_command_policy(CommandPolicy policy) {
@@ -60,13 +62,38 @@ void remove_output(const char *path) {
         unlink(path);
 }
 
-static void clean_up(void) {
+/* gcc does not pass a signal on, and its assembler could write an output after it was removed. Such
+ * orphans become this process's children. */
+static void stop_descendants(void) {
+    for (bool has_any = true; has_any;) {
+        char list[4096];
+        const int file = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
+        const ssize_t size = file < 0 ? 0 : read(file, list, sizeof list);
+        close(file);
+        has_any = false;
+        pid_t child = 0;
+        for (ssize_t at = 0; at < size; at++) {
+            if (list[at] != ' ') {
+                child = 10 * child + (list[at] - '0');
+                continue;
+            }
+            has_any |= child > 0 && kill(child, SIGKILL) == 0 && waitpid(child, NULL, 0) == child;
+            child = 0;
+        }
+    }
+}
+
+static void stop_children(void) {
     for (size_t index = 0; index < MAX_CHILDREN; index++) {
         pid_t child = children[index];
         if (child > 0 && kill(child, SIGTERM) == 0)
             waitpid(child, NULL, 0);
         children[index] = 0;
     }
+}
+
+static void clean_up(void) {
+    stop_children();
     if (getpid() != scratch_owner)
         return;
     if (unfinished_output != NULL)
@@ -75,6 +102,11 @@ static void clean_up(void) {
 }
 
 static void end_by_signal(int number) {
+    stop_children();
+    stop_descendants();
+    const StringList *companions = unfinished_companions;
+    for (size_t index = 0; companions != NULL && index < companions->count; index++)
+        remove_output(companions->items[index]);
     clean_up();
     sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     raise(number);
@@ -91,6 +123,7 @@ bool begin_work(void) {
     scratch_owner = getpid();
     setenv("TMPDIR", scratch, 1); /* so that what a killed tool leaves is removed too */
     atexit(clean_up);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
 
     struct sigaction action = {.sa_handler = end_by_signal};
     sigfillset(&action.sa_mask);
@@ -113,6 +146,10 @@ const char *scratch_path(const char *name) {
 
 void set_unfinished_output(const char *path) {
     unfinished_output = path;
+}
+
+void set_unfinished_companions(StringList paths) {
+    unfinished_companions = arena_copy(&paths, sizeof paths);
 }
 
 Bytes read_file(const char *path) {
@@ -234,6 +271,8 @@ Job start_function(bool (*function)(const void *context), const void *context, c
         children[index] = 0;
     scratch_prefix = prefix;
     scratch_names = 0;
+    unfinished_companions = NULL;
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     enlarge_stack();
     bool succeeded = function(context);
     clean_up();

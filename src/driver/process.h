@@ -21,6 +21,9 @@ const char *scratch_path(const char *name);
 /* The file to remove if the driver is interrupted now, or null. */
 void set_unfinished_output(const char *path);
 
+/* More such files: modules, or a rule for make. Each process has a list of its own. */
+void set_unfinished_companions(StringList paths);
+
 /* Removes a regular file, and never a device such as /dev/null. */
 void remove_output(const char *path);
 
