@@ -62,8 +62,8 @@ void remove_output(const char *path) {
         unlink(path);
 }
 
-/* gcc does not pass a signal on, and its assembler could write an output after it was removed. Such
- * orphans become this process's children. */
+/* gcc does not pass a signal on, so its tools would go on, and might write an output after it was
+ * removed. Such orphans become this process's children. */
 static void stop_descendants(void) {
     for (bool has_any = true; has_any;) {
         char list[4096];
@@ -84,12 +84,16 @@ static void stop_descendants(void) {
 }
 
 static void stop_children(void) {
+    bool had_any = false;
     for (size_t index = 0; index < MAX_CHILDREN; index++) {
         pid_t child = children[index];
         if (child > 0 && kill(child, SIGTERM) == 0)
             waitpid(child, NULL, 0);
+        had_any |= child > 0;
         children[index] = 0;
     }
+    if (had_any)
+        stop_descendants();
 }
 
 static void clean_up(void) {
@@ -103,7 +107,6 @@ static void clean_up(void) {
 
 static void end_by_signal(int number) {
     stop_children();
-    stop_descendants();
     const StringList *companions = unfinished_companions;
     for (size_t index = 0; companions != NULL && index < companions->count; index++)
         remove_output(companions->items[index]);
