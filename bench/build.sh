@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the benchmarks into a folder that runs on a machine with no compiler.
 #
-# usage: bench/build.sh FOLDER [gangway|fortran|cuda|gcc|openmp]...
+# usage: bench/build.sh FOLDER [gangway|fortran|concurrent|cuda|gcc|openmp]...
 #
 # BENCH_MARCH    the CPU that will run them, as for -march (default: native)
 # BENCH_GPU_CC   the GPU that will run them, such as 90 (default: the local card, else 80 and 90)
@@ -22,6 +22,10 @@ missing_gangway() {
 }
 
 missing_fortran() {
+    missing_gangway
+}
+
+missing_concurrent() {
     missing_gangway
 }
 
@@ -54,6 +58,11 @@ compile_fortran() {
         "$bench/fortran/harness.f90" "$bench/fortran/$1.f90" "${@:2}"
 }
 
+compile_concurrent() {
+    "$build/bin/gwfortran" -stdpar -O3 "-march=$march" ${gpu_cc:+"-gpu=cc$gpu_cc"} -J "$objects" \
+        "$bench/fortran/harness.f90" "$bench/concurrent/$1.f90" "${@:2}"
+}
+
 compile_cuda() {
     local targets=(-gencode 'arch=compute_80,code=sm_80' -gencode 'arch=compute_90,code=[sm_90,compute_90]')
     if [[ -n $gpu_cc ]]; then
@@ -82,7 +91,7 @@ compile_openmp() {
 
 copy_libraries() {
     case $1 in
-    gangway | fortran)
+    gangway | fortran | concurrent)
         cp -P "$build"/lib/libgangway{,_heap}.so* "$folder/lib/"
         copy_libraries openmp
         ;;
@@ -132,14 +141,14 @@ build_version() {
 }
 
 usage() {
-    echo "usage: $0 FOLDER [gangway|fortran|cuda|gcc|openmp]..." >&2
+    echo "usage: $0 FOLDER [gangway|fortran|concurrent|cuda|gcc|openmp]..." >&2
     exit 1
 }
 
 [[ $# -ge 1 && $1 != -* ]] || usage
 folder=$1
 versions=("${@:2}")
-[[ ${#versions[@]} -gt 0 ]] || versions=(gangway fortran cuda gcc openmp)
+[[ ${#versions[@]} -gt 0 ]] || versions=(gangway fortran concurrent cuda gcc openmp)
 for version in "${versions[@]}"; do
     declare -F "compile_$version" >/dev/null || usage
 done

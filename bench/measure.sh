@@ -8,7 +8,7 @@ folder=$(cd "$(dirname "$0")" && pwd)
 export LD_LIBRARY_PATH=$folder/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 all_kernels=(laplace laplace-large pi stream heat sparse nbody launches product transpose histogram
     columns d2q37 d2q37-propagate observations)
-declare -A target_versions=([gpu]="gangway fortran cuda gcc" [cpu]="gangway fortran openmp")
+declare -A target_versions=([gpu]="gangway fortran concurrent cuda gcc" [cpu]="gangway fortran concurrent openmp")
 declare -A target_device=([gpu]=nvidia [cpu]=multicore)
 declare -A target_size=([gpu]=full [cpu]=small)
 
@@ -21,7 +21,7 @@ usage() {
     cat >&2 <<EOF
 usage: $0 [TARGET]... [VERSION]... [KERNEL]... [SIZE] [--repetitions=N]
   TARGET   gpu cpu (default: cpu, and gpu if there is one)
-  VERSION  gangway fortran cuda gcc openmp (default: all that were built)
+  VERSION  gangway fortran concurrent cuda gcc openmp (default: all that were built)
   KERNEL   ${all_kernels[*]} hoisting (default: all)
   SIZE     small full (default: full on the GPU, small on the CPU)
 EOF
@@ -37,7 +37,7 @@ parse_arguments() {
     for word in "$@"; do
         case $word in
         gpu | cpu) targets+=("$word") ;;
-        gangway | fortran | cuda | gcc | openmp) versions+=("$word") ;;
+        gangway | fortran | concurrent | cuda | gcc | openmp) versions+=("$word") ;;
         small | full) target_size=([gpu]=$word [cpu]=$word) ;;
         hoisting) wants_hoisting=true ;;
         --repetitions=*) repetitions=${word#*=} ;;
@@ -91,35 +91,36 @@ time_kernel() {
 }
 
 # Reads time_kernel's lines. The ratios are the first version's time over each other version's,
-# but Fortran's time over C's.
+# but Fortran's time over C's, and that of do concurrent over the version's before it.
 print_table() {
     awk -v names="$*" '
         BEGIN {
             count = split(names, name)
             printf "%-15s", "kernel"
-            for (v = 1; v <= count; v++) printf " %11s", name[v] ", s"
+            for (v = 1; v <= count; v++) printf " %13s", name[v] ", s"
             for (v = 2; v <= count; v++) {
-                top[v] = name[v] == "fortran" ? v : 1
-                bottom[v] = name[v] == "fortran" ? 1 : v
-                printf " %15s", name[top[v]] "/" name[bottom[v]]
+                follows = name[v] == "fortran" || name[v] == "concurrent"
+                top[v] = follows ? v : 1
+                bottom[v] = follows ? v - 1 : v
+                printf " %18s", name[top[v]] "/" name[bottom[v]]
             }
             print ""
         }
         {
             printf "%-15s", $1
             for (v = 1; v <= count; v++) {
-                if ($(v + 1) == "FAILED") { failed = 1; printf " %11s", "FAILED" }
-                else if ($(v + 1) == "-") printf " %11s", "-"
-                else printf " %11.4f", $(v + 1)
+                if ($(v + 1) == "FAILED") { failed = 1; printf " %13s", "FAILED" }
+                else if ($(v + 1) == "-") printf " %13s", "-"
+                else printf " %13.4f", $(v + 1)
             }
             for (v = 2; v <= count; v++) {
-                if ($2 == "FAILED" || $(v + 1) == "FAILED") { incomplete[v] = 1; printf " %15s", "-" }
-                else if ($2 == "-" || $(v + 1) == "-") printf " %15s", "-"
+                if ($(top[v] + 1) == "FAILED" || $(bottom[v] + 1) == "FAILED") { incomplete[v] = 1; printf " %18s", "-" }
+                else if ($(top[v] + 1) == "-" || $(bottom[v] + 1) == "-") printf " %18s", "-"
                 else {
                     ratio = $(top[v] + 1) / $(bottom[v] + 1)
                     logs[v] += log(ratio)
                     ratios[v]++
-                    printf " %15.2f", ratio
+                    printf " %18.2f", ratio
                 }
             }
             print ""
@@ -128,9 +129,9 @@ print_table() {
         END {
             if (count > 1) {
                 printf "%-15s", "geometric mean"
-                for (v = 1; v <= count; v++) printf " %11s", ""
+                for (v = 1; v <= count; v++) printf " %13s", ""
                 for (v = 2; v <= count; v++)
-                    printf " %15s", incomplete[v] || !ratios[v] ? "-" : sprintf("%.2f", exp(logs[v] / ratios[v]))
+                    printf " %18s", incomplete[v] || !ratios[v] ? "-" : sprintf("%.2f", exp(logs[v] / ratios[v]))
                 print ""
             }
             exit failed

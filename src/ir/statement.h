@@ -56,6 +56,7 @@ typedef struct {
     uint32_t collapse; /* the loops that the directive covers, by collapse or tile; at least 1 */
     bool forces_collapse;
     bool is_concurrent;    /* the loops of a do concurrent */
+    bool has_scratch;      /* and `auto` only because all their iterations write one variable */
     bool is_static;        /* gang(static:): all such loops must give a gang the same iterations */
     IrExpressionList tile; /* innermost loop first; a null size is `*` */
     IrPrivateList privates;

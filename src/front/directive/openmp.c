@@ -64,6 +64,8 @@ static const OpenmpForm forms[] = {
     LOOP("loop"),
 };
 
+enum { MOVES_DATA = OMP_DATA | OMP_ENTER | OMP_EXIT | OMP_UPDATE };
+
 /* ---- Text ---- */
 
 char openmp_peek(Translator *translator) {
@@ -191,7 +193,7 @@ static void start_parts(Translator *translator, const OpenmpForm *form, OpenmpPl
         openmp_put(&translator->parts[index], arena_format("%s%s", names[index], clauses[index]),
                    start);
     }
-    translator->is_needed[0] = form->first != NULL && form->second == NULL;
+    translator->is_needed[0] = form->first != NULL && (form->kind & MOVES_DATA) == 0;
 }
 
 OpenmpTranslation translate_openmp(const OpenmpRequest *request) {
@@ -216,9 +218,10 @@ OpenmpTranslation translate_openmp(const OpenmpRequest *request) {
         check_declared(&translator, start);
     else
         translate_openmp_clauses(&translator);
-    if (form->second != NULL && !translator.has_failed && !translator.is_needed[0] &&
+    if ((form->kind & MOVES_DATA) != 0 && !translator.has_failed && !translator.is_needed[0] &&
         !translator.is_needed[1])
-        openmp_fail(&translator, start, "'%s' needs a 'map' clause", translator.name);
+        openmp_fail(&translator, start, "'%s' needs a %s clause", translator.name,
+                    form->kind == OMP_UPDATE ? "'to' or 'from'" : "'map'");
     for (size_t index = 0; !translator.has_failed && index < COUNT_OF(translator.parts); index++)
         if (translator.is_needed[index])
             LIST_APPEND(&result.directives, translator.parts[index]);

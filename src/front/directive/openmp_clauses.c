@@ -90,6 +90,7 @@ static void motion(Translator *translator, Written clause) {
         openmp_fail(translator, clause.first, "OpenMP's modifiers of '%s' are not supported",
                     clause.form->name);
     rename_clause(translator, clause);
+    translator->is_needed[0] = true;
 }
 
 /* ---- map ---- */

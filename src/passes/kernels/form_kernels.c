@@ -68,6 +68,15 @@ static void warn_of_two_copies(const IrConstruct *construct, const Reach *reach,
     }
 }
 
+/* Host code does not announce that it changes one of Fortran's, so it must not be hoisted. */
+static bool is_descriptor(const IrType *type) {
+    if (type->kind != IR_TYPE_RECORD || type->fields.count == 0) {
+        return false;
+    }
+    const IrField *first = type->fields.items[0];
+    return first->type->kind == IR_TYPE_POINTER && first->name != NULL && first->name[0] == '\0';
+}
+
 /* A static variable that a routine uses is copied like one that the construct itself uses, unless
  * a clause or a declare directive sees to it. */
 static void copy_routine_globals(IrConstruct *construct) {
@@ -80,8 +89,11 @@ static void copy_routine_globals(IrConstruct *construct) {
             has_item(construct, global->object)) {
             continue;
         }
-        const IrDataAction action = global->is_constant ? IR_DATA_COPYIN : IR_DATA_COPY;
+        /* A do concurrent calls only pure procedures. */
+        const IrDataAction action =
+            global->is_constant || construct->is_implied ? IR_DATA_COPYIN : IR_DATA_COPY;
         LIST_APPEND(&construct->items, (IrDataItem){.action = action,
+                                                    .always_in = is_descriptor(global->type),
                                                     .text = global->name,
                                                     .name = global->name,
                                                     .object = global->object,

@@ -7,6 +7,7 @@
 #include "ir/dump.h"
 #include "ir/walk.h"
 #include "passes/data/sharing.h"
+#include "passes/loops/collapse.h"
 #include "passes/loops/plan.h"
 
 #include <string.h>
@@ -60,11 +61,29 @@ static const char *memory_dependence(const PlanRequest *request) {
                         ir_expression_text(dependence.other.place), dependence.other.position.line);
 }
 
+/* Whether an inner loop of the nest has a dependence, which copies would hide. */
+static bool has_dependent_part(const PlanRequest *request) {
+    const IrStatementList loops = covered_loops(request->loop);
+    for (size_t index = 1; index < loops.count; index++) {
+        PlanRequest part = *request;
+        part.loop = loops.items[index];
+        if (memory_dependence(&part) != NULL)
+            return true;
+    }
+    return false;
+}
+
 void check_concurrent_plan(const PlanRequest *request, bool may_keep_order, Plan *plan) {
     const Position position = request->loop->position;
     const char *dependence = scalar_dependence(request);
     if (dependence == NULL)
         dependence = memory_dependence(request);
+    IrLoopClauses *clauses = &request->loop->loop->clauses;
+    if (dependence == NULL && plan->obstacle != NULL && clauses->has_scratch &&
+        !has_dependent_part(request) && copy_scratch(request)) {
+        clauses->mode = IR_LOOP_INDEPENDENT;
+        *plan = trust_loop(request);
+    }
     if (dependence != NULL) {
         if (may_keep_order && plan->obstacle == NULL)
             *plan = (Plan){.obstacle = arena_format(

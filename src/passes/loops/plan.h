@@ -46,6 +46,10 @@ Plan trust_loop(const PlanRequest *request);
  * kernel that is sequential. */
 void check_concurrent_plan(const PlanRequest *request, bool may_keep_order, Plan *plan);
 
+/* For a nest with `has_scratch`: gives each iteration a copy of what all of them write, and returns
+ * true; or changes nothing. */
+bool copy_scratch(const PlanRequest *request);
+
 /* For an implied construct: a scalar that it does not assign is firstprivate, as under parallel. */
 void privatize_read_scalars(IrConstruct *construct);
 

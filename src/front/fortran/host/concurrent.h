@@ -8,6 +8,9 @@
 /* localities.c. It refuses a loop whose lists break a rule; `scope` is the one round the loop. */
 void f_check_localities(FScope *scope, FStatement *loop);
 
+/* gfortran reports the impure calls of a loop, except those in its blocks, which this does. */
+void f_check_calls_in_blocks(FScope *scope, FStatement *loop);
+
 /* plain_loops.c: adds to the front's plain_loops those of the unit and of its procedures. */
 void f_make_plain_loops(FFront *front, FUnit *unit);
 

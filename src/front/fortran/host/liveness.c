@@ -55,10 +55,26 @@ static void note_set(const Walk *walk, const char *name) {
     }
 }
 
+/* The names that a do concurrent takes for its own, which is as good as setting them. */
+static FSyntaxList own_names(const FStatement *statement) {
+    FSyntaxList names = {0};
+    if (statement->kind != F_CONCURRENT || statement->problem != NULL)
+        return names;
+    FOR_EACH (control, statement->controls)
+        LIST_APPEND(&names, control->index);
+    FOR_EACH (locality, statement->localities)
+        for (size_t index = 0; locality->kind == F_LOCAL && index < locality->names.count; index++)
+            LIST_APPEND(&names, locality->names.items[index]);
+    return names;
+}
+
 static bool note_syntax(const FSyntax *syntax, void *context) {
     const FStatement *statement = ((const Walk *)context)->statement;
-    const bool is_set = (statement->kind == F_ASSIGN && syntax == statement->target) ||
-                        (statement->kind == F_DO && syntax == statement->controls.items[0].index);
+    const FSyntaxList own = own_names(statement);
+    bool is_set = (statement->kind == F_ASSIGN && syntax == statement->target) ||
+                  (statement->kind == F_DO && syntax == statement->controls.items[0].index);
+    FOR_EACH (name, own)
+        is_set |= *name == syntax;
     if (syntax->form == F_SYNTAX_NAME && !is_set)
         note_read(context, syntax->text);
     return true;
@@ -130,6 +146,9 @@ static void walk_statement(Walk *walk, const FStatement *statement) {
     note_statement(walk, statement);
     if (statement->kind == F_DO && statement->problem == NULL)
         note_set(walk, statement->controls.items[0].index->text);
+    const FSyntaxList own = own_names(statement);
+    FOR_EACH (name, own)
+        note_set(walk, (*name)->text);
     walk_statements(walk, statement->body);
     walk->epoch += statement->else_body.count > 0 && walk->region == NULL;
     walk_statements(walk, statement->else_body);

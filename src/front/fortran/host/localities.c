@@ -1,5 +1,5 @@
 /* The rules for the locality lists of do concurrent (Fortran 2018, C1124 to C1130), which gfortran
- * never sees. */
+ * never sees, and the one rule on calls that it misses. */
 #include "front/fortran/host/concurrent.h"
 
 #include <string.h>
@@ -56,14 +56,15 @@ static void check_name(FScope *scope, const FStatement *loop, FLocalityKind kind
         f_refuse(name->position, "'%s' %s, so it cannot be in '%s'", name->text, reason, list);
 }
 
-/* ---- default(none) ---- */
+/* ---- The body ---- */
 
 typedef struct {
     const FStatement *loop;
     FScope *outside; /* of the loop */
     FScope *scope;   /* of the statement */
     const FStatement *statement;
-    const FTerm *unlisted;
+    FTermVisitor *visit;
+    const FTerm *found;
 } Search;
 
 /* The index of a do concurrent round the loop cannot change, so it needs no list. */
@@ -83,12 +84,11 @@ static bool is_listed(const Search *search, const char *name) {
 
 static bool find_unlisted(const FTerm *term, void *context) {
     Search *search = context;
-    if (search->unlisted == NULL && term->kind == F_TERM_SYMBOL &&
-        term->symbol->kind == F_VARIABLE && term->syntax != NULL &&
-        term->syntax->form == F_SYNTAX_NAME && !is_index(term->symbol) &&
+    if (search->found == NULL && term->kind == F_TERM_SYMBOL && term->symbol->kind == F_VARIABLE &&
+        term->syntax != NULL && term->syntax->form == F_SYNTAX_NAME && !is_index(term->symbol) &&
         f_lookup(search->outside, term->syntax->text, term->position) == term->symbol &&
         !is_listed(search, term->syntax->text))
-        search->unlisted = term;
+        search->found = term;
     return true;
 }
 
@@ -96,12 +96,12 @@ static void search_statement(void *context) {
     Search *search = context;
     const FStatement *statement = search->statement;
     if (statement->kind == F_CALL) {
-        f_visit_term(f_resolve_call(search->scope, statement->value), find_unlisted, search);
+        f_visit_term(f_resolve_call(search->scope, statement->value), search->visit, search);
         return;
     }
     const FSyntaxList expressions = f_expressions(statement);
     FOR_EACH (syntax, expressions)
-        f_visit_term(f_resolve(search->scope, *syntax), find_unlisted, search);
+        f_visit_term(f_resolve(search->scope, *syntax), search->visit, search);
 }
 
 static void search_statements(Search *search, FScope *scope, FStatementList statements) {
@@ -118,12 +118,36 @@ static void search_statements(Search *search, FScope *scope, FStatementList stat
 }
 
 static void check_all_listed(FScope *scope, FStatement *loop) {
-    Search search = {.loop = loop, .outside = scope};
+    Search search = {.loop = loop, .outside = scope, .visit = find_unlisted};
     search_statements(&search, f_scope_inside(scope, loop), loop->body);
-    if (search.unlisted != NULL)
-        f_refuse(search.unlisted->position,
+    if (search.found != NULL)
+        f_refuse(search.found->position,
                  "'%s' is in no locality list, and the loop at line %u has default(none)",
-                 search.unlisted->syntax->text, loop->position.line);
+                 search.found->syntax->text, loop->position.line);
+}
+
+static bool is_in_block(const Search *search) {
+    const FStatement *owner = search->statement;
+    while (owner != search->loop && owner->kind != F_BLOCK && owner->kind != F_ASSOCIATE)
+        owner = owner->owner;
+    return owner != search->loop;
+}
+
+static bool find_impure_call(const FTerm *term, void *context) {
+    Search *search = context;
+    if (search->found == NULL && term->kind == F_TERM_CALL && is_in_block(search) &&
+        term->symbol->procedure_kind < F_STATEMENT_FUNCTION &&
+        (term->symbol->attributes & (F_PURE | F_SEPARATE)) == 0)
+        search->found = term;
+    return true;
+}
+
+void f_check_calls_in_blocks(FScope *scope, FStatement *loop) {
+    Search search = {.loop = loop, .outside = scope, .visit = find_impure_call};
+    search_statements(&search, f_scope_inside(scope, loop), loop->body);
+    if (search.found != NULL)
+        report_error(search.found->position, "'%s' is not pure, so 'do concurrent' cannot call it",
+                     search.found->symbol->name);
 }
 
 void f_check_localities(FScope *scope, FStatement *loop) {

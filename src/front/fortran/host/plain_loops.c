@@ -242,8 +242,9 @@ static void rewrite_among(FFront *front, FScope *scope, FStatementList statement
     FOR_EACH (item, statements) {
         FStatement *statement = *item;
         if (statement->kind == F_CONCURRENT &&
-            (statement->localities.count > 0 || statement->type != NULL))
-            f_attempt(rewrite, &(Request){front, scope, statement});
+            (statement->localities.count > 0 || statement->type != NULL) &&
+            !f_attempt(rewrite, &(Request){front, scope, statement}))
+            statement->localities.count = 0; /* the lowering counts on their rules */
         if (statement->body.count > 0)
             rewrite_among(front, f_scope_inside(scope, statement), statement->body);
         rewrite_among(front, scope, statement->else_body);

@@ -70,6 +70,7 @@ static FStatement *region_round(FStatement *inner) {
 static void imply_region(const FFront *front, FScope *scope, FStatement **place) {
     FStatement *inner = *place;
     FStatement *region = region_round(inner);
+    f_check_calls_in_blocks(scope, inner);
     if (stays_on_host(front, scope, region))
         return;
     region->label = inner->label;

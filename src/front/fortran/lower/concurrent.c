@@ -1,5 +1,5 @@
 /* do concurrent: a collapsed nest of independent loops, with the first index innermost. */
-#include "analysis/effects.h"
+#include "analysis/common_writes.h"
 #include "front/fortran/lower/flow.h"
 #include "ir/build.h"
 #include "ir/walk.h"
@@ -27,6 +27,7 @@ static FStorage local_like(FLowering *lowering, const FSymbol *symbol, const FSt
     for (uint8_t axis = 0; axis < outer->rank; axis++)
         axes[axis] = (IrDimension){outer->axes[axis].lower, extents[axis], local.axes[axis].stride};
     local.axes = axes;
+    local.variable->name = symbol->name;
     return local;
 }
 
@@ -59,70 +60,6 @@ static void lower_iteration(FLowering *lowering, FStatement *statement, const Ir
 /* ---- Arrays that all iterations write ---- */
 
 typedef struct {
-    IrStatement *body;
-    IrVariableList varying; /* between iterations */
-    IrVariableList settled; /* by a clause or a locality list */
-    bool is_found;
-} ScratchSearch;
-
-static bool note_varying(IrStatement *statement, void *context) {
-    ScratchSearch *search = context;
-    const IrExpression *place = statement->kind == IR_ASSIGN ? statement->assign.place
-                                : statement->kind == IR_CALL ? statement->call.result
-                                                             : NULL;
-    if (place != NULL && place->kind == IR_VARIABLE)
-        ir_add_variable(&search->varying, place->variable);
-    if (statement->kind == IR_ATOMIC && statement->atomic.old != NULL)
-        ir_add_variable(&search->varying, statement->atomic.old);
-    if (statement->kind == IR_LOOP)
-        FOR_EACH (variable, search->varying)
-            if (ir_mentions(statement->loop->first, *variable)) {
-                ir_add_variable(&search->varying, statement->loop->index);
-                break;
-            }
-    return true;
-}
-
-/* The variable or pointer that a place starts with, or null. */
-static const IrVariable *root_of(const IrExpression *place) {
-    while (place->kind != IR_VARIABLE && place->operands.count > 0)
-        place = place->operands.items[0];
-    return place->kind == IR_VARIABLE ? place->variable : NULL;
-}
-
-static bool find_scratch(IrStatement *statement, void *context) {
-    ScratchSearch *search = context;
-    if (statement->kind != IR_ASSIGN || statement->assign.place->kind == IR_VARIABLE)
-        return true;
-    const IrVariable *holder = ir_place_variable(statement->assign.place);
-    bool varies = holder != NULL && declares(search->body, holder);
-    FOR_EACH (variable, search->settled)
-        varies = varies || root_of(statement->assign.place) == *variable;
-    FOR_EACH (variable, search->varying)
-        varies = varies || ir_mentions(statement->assign.place, *variable);
-    search->is_found |= !varies;
-    return true;
-}
-
-static bool note_privates(IrStatement *statement, void *context) {
-    ScratchSearch *search = context;
-    if (statement->kind == IR_LOOP)
-        FOR_EACH (item, statement->loop->clauses.privates)
-            ir_add_variable(&search->settled, item->variable);
-    return true;
-}
-
-/* Iterations may all write one array before they read it (Fortran 2018, 11.1.7.5). Such a loop is
- * left to the analysis, which gives each its own copy, or keeps the order. */
-static bool shares_scratch(IrStatement *body, IrVariableList indices, IrVariableList settled) {
-    ScratchSearch search = {body, indices, settled, false};
-    ir_visit_statements(body, note_privates, &search);
-    ir_visit_statements(body, note_varying, &search);
-    ir_visit_statements(body, find_scratch, &search);
-    return search.is_found;
-}
-
-typedef struct {
     FLowering *lowering;
     const FSyntax *name;
     IrVariableList variables;
@@ -137,18 +74,25 @@ static void add_shared(void *context) {
                         f_storage(settled->lowering, symbol, position)->variable);
 }
 
-static IrVariableList settled_variables(FLowering *lowering, const FStatement *statement,
-                                        IrReductionList reductions) {
+/* Iterations may all write one array before they read it (Fortran 2018, 11.1.7.5). Such a loop is
+ * left to the passes, which give each its own copy, or keep the order. */
+static bool shares_scratch(FLowering *lowering, const FStatement *statement, const Nest *nest,
+                           IrReductionList reductions) {
+    const IrVariableList written = commonly_written(nest->body, nest->indices);
     Settled settled = {.lowering = lowering};
     FOR_EACH (reduction, reductions)
         ir_add_variable(&settled.variables, reduction->item.variable);
     FOR_EACH (locality, statement->localities)
-        for (size_t index = 0; locality->kind == F_SHARED && index < locality->names.count;
+        for (size_t index = 0;
+             written.count > 0 && locality->kind == F_SHARED && index < locality->names.count;
              index++) {
             settled.name = locality->names.items[index];
             f_attempt_quietly(add_shared, &settled);
         }
-    return settled.variables;
+    FOR_EACH (variable, written)
+        if (!ir_has_variable(settled.variables, *variable))
+            return true;
+    return false;
 }
 
 static void add_reductions(FLowering *lowering, const FStatement *statement,
@@ -264,9 +208,8 @@ void f_lower_concurrent(FLowering *lowering, FStatement *statement, IrLoopClause
     IrStatement *const block = f_switch_block(lowering, nest.body);
     lower_iteration(lowering, statement,
                     mask.base != NULL ? f_loaded_form(mask.type, own_element(&nest, &mask)) : NULL);
-    if (!is_marked && clauses.mode == IR_LOOP_INDEPENDENT &&
-        shares_scratch(nest.body, nest.indices,
-                       settled_variables(lowering, statement, clauses.reductions)))
-        clauses.mode = IR_LOOP_AUTO;
+    clauses.has_scratch = !is_marked && clauses.mode == IR_LOOP_INDEPENDENT &&
+                          shares_scratch(lowering, statement, &nest, clauses.reductions);
+    clauses.mode = clauses.has_scratch ? IR_LOOP_AUTO : clauses.mode;
     ir_append(block, nest.outermost)->loop->clauses = clauses;
 }

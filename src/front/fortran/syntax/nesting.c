@@ -88,6 +88,8 @@ static void close_construct(FNesting *nesting, const FText *end) {
     const FLevel *level = f_innermost_level(nesting);
     FStatement *statement = level->statement;
     statement->end = end;
+    if (statement->kind == F_CONCURRENT)
+        f_order_indices(nesting, statement);
     if (statement->kind == F_SELECT || statement->kind == F_SELECT_TYPE) {
         FOR_EACH (branch, statement->body)
             if ((*branch)->kind == F_CASE || (*branch)->kind == F_GUARD)

@@ -36,6 +36,8 @@ bool f_is_directive_level(const FLevel *level);
 void f_append_statement(FNesting *nesting, FStatement *statement);
 FLevel *f_open_level(FNesting *nesting, FStatement *statement);
 
+void f_order_indices(const FNesting *nesting, FStatement *loop); /* of a whole do concurrent */
+
 /* ---- Directives ---- */
 
 void f_add_directive(FNesting *nesting, const FText *text);

@@ -200,7 +200,7 @@ typedef enum {
     F_IF,          /* value; body; else_body, which for `else if` is one F_IF */
     F_DO,          /* controls: one; body */
     F_DO_WHILE,    /* value, or null for a bare do; body */
-    F_CONCURRENT,  /* controls; type; value: the mask; localities; body */
+    F_CONCURRENT,  /* controls, the innermost first; type; value: the mask; localities; body */
     F_FORALL,      /* the same, without localities */
     F_WHERE,       /* as F_IF: value is the mask, and a masked elsewhere is one F_WHERE */
     F_SELECT,      /* value; body: F_CASE statements */

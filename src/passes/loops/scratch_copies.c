@@ -1,0 +1,112 @@
+/* The iterations of a do concurrent may all use one array or record as scratch space, each writing
+ * a part before it reads that part (Fortran 2018, 11.1.7.5). Where no analysis shows which parts,
+ * each iteration works on a copy. The copy starts with the original's values, for the parts that no
+ * iteration writes, and its stores go to the original too, for those that just one does. */
+#include "analysis/clauses.h"
+#include "analysis/common_writes.h"
+#include "analysis/scalars.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "passes/loops/collapse.h"
+#include "passes/loops/locals.h"
+#include "passes/loops/plan.h"
+
+enum { LARGEST_COPY = 4096 }; /* in bytes */
+
+typedef struct {
+    IrVariable *variable, *original;
+    size_t mentions, stores;
+} Uses;
+
+static bool count_mention(const IrExpression *expression, void *context) {
+    Uses *uses = context;
+    uses->mentions += expression->kind == IR_VARIABLE && expression->variable == uses->variable;
+    return true;
+}
+
+static bool is_store_to(const IrStatement *statement, const IrVariable *variable) {
+    return statement->kind == IR_ASSIGN && ir_place_variable(statement->assign.place) == variable;
+}
+
+static bool count_store(IrStatement *statement, void *context) {
+    Uses *uses = context;
+    uses->stores += is_store_to(statement, uses->variable);
+    return true;
+}
+
+static bool is_only_stored_to(IrStatement *body, IrVariable *variable) {
+    Uses uses = {.variable = variable};
+    ir_visit_all(body, count_mention, &uses);
+    ir_visit_statements(body, count_store, &uses);
+    return uses.mentions == uses.stores;
+}
+
+static const IrExpression *use_original(const IrExpression *expression, void *context) {
+    const Uses *uses = context;
+    return expression->kind == IR_VARIABLE && expression->variable == uses->variable
+               ? ir_use(uses->original)
+               : expression;
+}
+
+/* The original comes first, since the value may read what the store replaces. */
+static bool store_to_both(IrStatement *statement, void *context) {
+    const Uses *uses = context;
+    if (!is_store_to(statement, uses->variable))
+        return true;
+    const IrStatement *store = ir_wrap(statement);
+    ir_insert(statement, 0,
+              ir_assign(ir_rewrite(store->assign.place, use_original, context), store->assign.value,
+                        store->position));
+    return false;
+}
+
+static IrStatement *initial_copy(IrVariable *copy, IrVariable *original, Position position) {
+    IrStatement *block = ir_block(position);
+    if (original->type->kind != IR_TYPE_ARRAY) {
+        build_assign(block, ir_use(copy), ir_use(original));
+        return block;
+    }
+    IrLoop *loop = build_loop(block, ir_size(0), ir_size(original->type->count), ir_size(1))->loop;
+    loop->clauses = (IrLoopClauses){.mode = IR_LOOP_SEQ, .position = position, .collapse = 1};
+    build_assign(loop->body, ir_index(ir_address(ir_use(copy)), ir_use(loop->index)),
+                 ir_index(ir_address(ir_use(original)), ir_use(loop->index)));
+    return block;
+}
+
+/* A store through a pointer to the copy would miss the original. */
+static bool can_copy(const PlanRequest *request, IrStatement *body, const IrVariable *variable) {
+    const IrType *type = variable->type;
+    return ir_type_is_aggregate(type) && type->size > 0 && type->size <= LARGEST_COPY &&
+           variable->storage != IR_STORAGE_GLOBAL && !ir_contains(body, IR_ATOMIC) &&
+           !(ir_has_variable(ir_escaping_variables(body), variable) &&
+             is_live_after(request->region, request->loop, variable));
+}
+
+bool copy_scratch(const PlanRequest *request) {
+    const IrStatementList loops = covered_loops(request->loop);
+    IrStatement *body = loops.items[loops.count - 1]->loop->body;
+    IrVariableList indices = {0};
+    FOR_EACH (loop, loops)
+        LIST_APPEND(&indices, (*loop)->loop->index);
+    const IrVariableList written = commonly_written(body, indices);
+    IrVariableList copied = {0};
+    FOR_EACH (variable, written) {
+        if (find_reduction_item(request->listed, *variable) != NULL ||
+            find_reduction_item(request->outer, *variable) != NULL ||
+            is_only_stored_to(body, *variable))
+            continue;
+        if (!can_copy(request, body, *variable))
+            return false;
+        LIST_APPEND(&copied, *variable);
+    }
+    FOR_EACH (original, copied) {
+        const bool is_kept = is_live_after(request->region, request->loop, *original);
+        IrVariable *copy = localize_in(body, *original);
+        if (is_kept)
+            ir_visit_statements(body, store_to_both, &(Uses){copy, *original, 0, 0});
+        ir_insert(body, 0, initial_copy(copy, *original, body->position));
+        remark(request->region->procedure, request->loop->position,
+               "Generating implicit local_init(%s): all iterations write it", copy->name);
+    }
+    return true;
+}
