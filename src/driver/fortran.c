@@ -205,6 +205,8 @@ static bool rewrite_loops(const void *context) {
 
 /* -M writes modules too, and so needs their supplements. */
 bool compile_fortran(const Compilation *compilation) {
+    if (!check_line_ends(compilation))
+        return false;
     const Options *options = compilation->options;
     bool only_preprocesses = options->mode == MODE_PREPROCESS && !has_option(options, "-M") &&
                              !has_option(options, "-MM");

@@ -5,6 +5,7 @@
 #include "driver/fortran_options.h"
 
 #include <glib.h>
+#include <string.h>
 
 const char *line_marker(const char *path) {
     g_autoptr(GString) name = g_string_new(path);
@@ -56,4 +57,19 @@ bool restore_source_name(const Compilation *compilation) {
     g_autoptr(GString) rule = g_string_new(read_file(file).bytes);
     return g_string_replace(rule, folder_of_copy(compilation), folder->str, 0) == 0 ||
            write_file(file, rule->str, rule->len);
+}
+
+bool check_line_ends(const Compilation *compilation) {
+    const char *path = compilation->input->text;
+    g_autofree char *text = NULL;
+    if (is_preprocessed(compilation) || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        !g_file_get_contents(path, &text, NULL, NULL))
+        return true;
+    const char *end = text + strcspn(text, "\r\n");
+    const char *next = end + strspn(end, "\r");
+    if (*end != '\r' || *next == '\0' || strchr(next, '\n') != NULL)
+        return true;
+    report_error((Position){path, 1, 1},
+                 "the lines of this file end in CR alone; save it with LF or CRLF");
+    return false;
 }

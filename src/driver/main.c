@@ -93,6 +93,17 @@ static bool is_same_file(const char *left, const char *right) {
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+static bool check_languages(const Options *options) {
+    size_t errors = error_count();
+    FOR_EACH (argument, options->arguments) {
+        if (options->stdpar && is_source(argument) && argument->language == LANGUAGE_CPLUSPLUS)
+            report_error(NO_POSITION,
+                         "%s: -stdpar is not supported for C++; use -acc for this file",
+                         argument->text);
+    }
+    return error_count() == errors;
+}
+
 static bool check_output(const Options *options) {
     size_t errors = error_count();
     size_t sources = 0;
@@ -174,7 +185,7 @@ static bool build(Options *options) {
         set_command_policy(COMMANDS_SHOW_ONLY);
     else if (options->is_verbose)
         set_command_policy(COMMANDS_SHOW_AND_RUN);
-    if (!check_output(options) || !begin_work())
+    if (!check_languages(options) || !check_output(options) || !begin_work())
         return false;
     bool succeeded = true;
     FOR_EACH (argument, options->arguments) {

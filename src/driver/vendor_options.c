@@ -213,6 +213,7 @@ const Option vendor_options[] = {
     {"--gnu", EXACT, .means = ""},
     {"--exceptions", EXACT, .means = ""},
 
+    {"-Minform=", PREFIX, .note = own_messages},
     {"-Knoieee", EXACT, .note = "-ffast-math allows inexact arithmetic"},
     {"-Msafeptr", EQUALS, .note = "pointers are tested for overlap when a region starts"},
     {"-Mnodepchk", EXACT, .note = "'loop independent' vouches for a loop"},

@@ -26,6 +26,7 @@ refuses 'inferred.c:11:' gwc -acc=host,verystrict -c inferred.c
 is_quiet gwc -acc=host,verystrict -c sum.c
 refuses "unknown value 'gpus'" gwc -acc=gpus -c sum.c
 refuses "unknown value 'cc'" gwc -acc -gpu=cc -c sum.c
+refuses '-stdpar is not supported for C++' gwc++ -stdpar -c sum.c
 refuses 'CUDA Fortran is not supported' gwc -acc solver.cuf
 refuses "missing argument to '-o'" gwc -acc sum.c -o
 refuses 'same as output' gwc -acc=host sum.c -o sum.c
