@@ -46,6 +46,11 @@ contains
       a(i, 0, 1) = -1
     end do
     print *, 'empty', a(5, 0, 1)
+    a(:, 0, 1) = m
+    do concurrent (i=-2:a(-2, 0, 1))
+      a(i, 0, 1) = 0
+    end do
+    print *, 'bounds come first', sum(a(:, 0, 1))
   end subroutine
 
   subroutine masks()
@@ -225,11 +230,15 @@ contains
   end subroutine
 
   subroutine procedures()
-    integer :: a(6, n), half, i
+    integer :: a(6, n), work(3), half, i
     call fill(a(:, 1), 0)
     do concurrent (i=2:n)
       call halve(i, half)
       call fill(a(:, i), half)
+    end do
+    do concurrent (i=1:n)
+      call fill(work, i)
+      a(1, i) = a(1, i) + sum(work)
     end do
     print *, 'procedures', sum(a)
   end subroutine

@@ -7,6 +7,7 @@ module material
     integer :: slope
   contains
     procedure, non_overridable :: at
+    procedure :: area
   end type
   interface
     pure module function squared(value)
@@ -24,6 +25,16 @@ contains
     class(law), intent(in) :: self
     integer, intent(in) :: place
     at = self%slope*place
+  end function
+
+  pure integer function area(self, others)
+    class(law), intent(in) :: self
+    type(law), intent(in) :: others(:)
+    integer :: i
+    area = 0
+    do concurrent (i=1:size(others)) reduce(+:area)
+      area = area + self%slope*others(i)%slope
+    end do
   end function
 end module
 

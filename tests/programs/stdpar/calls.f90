@@ -36,6 +36,7 @@ program calls
     end do
     print *, sum(a), tens*0
   end do
+  print *, line%area([(law(i), i=1, 10)])
   place = 0
   do concurrent (i=1:n) shared(place)
     call note_seven(i, place)

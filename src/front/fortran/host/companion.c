@@ -62,6 +62,11 @@ static void put_globals(GString *text, const FFront *front) {
 const char *print_fortran_companion(const FFront *front) {
     g_autoptr(GString) text = g_string_new("\n");
     put_globals(text, front);
+    /* For pure procedures. The first word of a polymorphic argument is the address of its data. */
+    g_string_append_printf(text,
+                           "__attribute__((weak)) GW_HIDDEN void *gangway_locate%s"
+                           "(void *const *object) { return *object; }\n",
+                           front->shared->options->external_suffix);
     FOR_EACH (placed, front->sites)
         if (placed->placement == F_BEFORE_MAIN)
             g_string_append_printf(

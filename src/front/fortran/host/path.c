@@ -50,6 +50,17 @@ FPath f_symbol_path(FSite *site, const FSymbol *symbol, Position position) {
     return path;
 }
 
+/* The stand-in for loc in a pure procedure cannot take a type with bindings or a finalizer. */
+static const char *locator(const FSite *site, const FPath *path) {
+    if ((f_scope_unit(site->lowering.scope)->attributes & F_PURE) == 0)
+        return "loc";
+    for (const FDerived *type = path->type.category == F_DERIVED ? path->type.derived : NULL;
+         type != NULL; type = type->parent)
+        if (f_complete(type, path->position)->bindings.count > 0 || type->is_finalizable)
+            return "gangway_locate";
+    return "loc";
+}
+
 static FPath component_path(FSite *site, const FTerm *term) {
     const FComponent *component = term->component;
     if (term->base->rank != 0)
@@ -60,7 +71,8 @@ static FPath component_path(FSite *site, const FTerm *term) {
     FPath path = f_term_path(site, term->base);
     path.descriptor = NULL;
     if ((component->attributes & (F_ALLOCATABLE | F_POINTER)) != 0) {
-        const char *address = arena_format("loc(%s)+%ld", path.text, (long)component->offset);
+        const char *address =
+            arena_format("%s(%s)+%ld", locator(site, &path), path.text, (long)component->offset);
         path.descriptor = f_integer_word(site, path.name, inquiry(&path, address));
         path.descriptor_size =
             component->field == NULL ? 0 : component->field->type->size - (int64_t)sizeof(void *);
@@ -175,7 +187,7 @@ static bool is_surely_contiguous(FType type, FShape shape, FAttributes attribute
 /* The address of the first element, or of its neighbour in a dimension. */
 static const char *element_address(const FSite *site, const FPath *path, const FLayout *layout,
                                    int neighbour) {
-    const char *text = arena_format("loc(%s", path->text);
+    const char *text = arena_format("%s(%s", locator(site, path), path->text);
     for (int axis = 0; axis < path->shape.rank; axis++)
         text = arena_format("%s%c%s%s", text, axis == 0 ? '(' : ',',
                             f_word_text(site, layout->axes[axis].lower),
@@ -248,7 +260,7 @@ FLayout f_host_layout(FSite *site, const FPath *path, const char *needs_block) {
         f_refuse(path->position, "'%s' is polymorphic and of assumed size, which is not supported",
                  path->name);
     FLayout layout = {.length = find_length(site, path),
-                      .address = arena_format("loc(%s)", path->text),
+                      .address = arena_format("%s(%s)", locator(site, path), path->text),
                       .is_filled = path->exists,
                       .is_contiguous = is_surely_contiguous(
                           path->type, shape, path->attributes,

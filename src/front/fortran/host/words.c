@@ -162,6 +162,10 @@ static void open_inquiries(StringList *lines, const FSite *site, const char *kep
             names =
                 names == NULL ? inquiries[index] : arena_format("%s,%s", names, inquiries[index]);
     f_add_lines(lines, arena_format("block\nintrinsic %s", names));
+    if (is_pure)
+        f_add_lines(lines, "interface\npure function gangway_locate(x)\n"
+                           "class(*),target,intent(in)::x(..)\ninteger(8)::gangway_locate\n"
+                           "end function\nend interface");
     if (is_pure && strcmp(kept, "loc") != 0)
         f_add_lines(lines, "interface\npure function loc(x) bind(c,name='gangway_address')\n"
                            "use,intrinsic::iso_c_binding,only:c_int64_t\n"

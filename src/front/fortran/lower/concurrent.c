@@ -54,6 +54,15 @@ static void lower_iteration(FLowering *lowering, FStatement *statement, const Ir
         for (size_t index = 0; locality->kind <= F_LOCAL_INIT && index < locality->names.count;
              index++)
             localize(lowering, locality->names.items[index], locality->kind == F_LOCAL_INIT);
+    const FSyntaxList outputs = lowering->construct != NULL
+                                    ? f_scratch_outputs(lowering->scope, statement)
+                                    : (FSyntaxList){0};
+    FOR_EACH (name, outputs) {
+        localize(lowering, *name, false);
+        remark(lowering->construct->procedure, statement->position,
+               "Generating implicit local(%s): a procedure fills it in each iteration",
+               (*name)->text);
+    }
     f_lower_statements(lowering, lowering->block, statement->body);
 }
 
@@ -172,6 +181,22 @@ static bool saves_mask(const FLowering *lowering, const FStatement *statement, b
     return is_whole && !has_gangs;
 }
 
+/* The bounds are evaluated before the first iteration, which may change what they read. Gangs would
+ * each do that at another time, so a parallel construct has to count on its promise. */
+static void save_changing_bounds(const FLowering *lowering, IrStatement *block, const Nest *nest,
+                                 FRange *ranges) {
+    if (lowering->construct == NULL || lowering->construct->kind != IR_KERNELS)
+        return;
+    FOR_EACH (loop, nest->loops) {
+        FRange *range = ranges + (loop - nest->loops.items);
+        for (size_t part = 0; part < COUNT_OF(range->values); part++)
+            if (ir_loads(range->values[part]) &&
+                f_may_change(nest->body, range->values[part], false))
+                range->values[part] = ir_save(block, "bound", range->values[part]);
+        f_set_range((*loop)->loop, range);
+    }
+}
+
 void f_lower_concurrent(FLowering *lowering, FStatement *statement, IrLoopClauses clauses) {
     FJumps *jumps = lowering->jumps;
     const uint32_t count = (uint32_t)statement->controls.count;
@@ -189,18 +214,20 @@ void f_lower_concurrent(FLowering *lowering, FStatement *statement, IrLoopClause
     jumps->covered_loops -= MIN(jumps->covered_loops, count);
 
     FScope *inside = f_scope_inside(lowering->scope, statement);
+    const bool has_saved_mask =
+        saves_mask(lowering, statement, !is_covered && clauses.collapse <= count);
+    const bool freezes = has_saved_mask || (clauses.mode != IR_LOOP_INDEPENDENT && !is_covered);
     FRange *ranges = arena_allocate(count * sizeof *ranges);
     FOR_EACH (control, statement->controls) {
         FSymbol *index = f_variable(inside, control->index->text, control->index->position);
         FRange *range = ranges + (control - statement->controls.items);
         *range = f_lower_range(lowering, index->type, control);
-        for (size_t part = 0; clauses.mode != IR_LOOP_INDEPENDENT && !is_covered && part < 3;
-             part++)
+        for (size_t part = 0; freezes && part < COUNT_OF(range->values); part++)
             range->values[part] = f_frozen_value(lowering, range->values[part]);
         f_open_target(lowering, statement)->index = index;
     }
     FStorage mask = {0};
-    if (saves_mask(lowering, statement, !is_covered && clauses.collapse <= count))
+    if (has_saved_mask)
         mask = save_mask(lowering, statement, ranges, clauses);
     const Nest nest = new_nest(lowering, statement, ranges);
     f_open_target(lowering, statement)->cycle = nest.body;
@@ -208,6 +235,8 @@ void f_lower_concurrent(FLowering *lowering, FStatement *statement, IrLoopClause
     IrStatement *const block = f_switch_block(lowering, nest.body);
     lower_iteration(lowering, statement,
                     mask.base != NULL ? f_loaded_form(mask.type, own_element(&nest, &mask)) : NULL);
+    if (!is_covered)
+        save_changing_bounds(lowering, block, &nest, ranges);
     clauses.has_scratch = !is_marked && clauses.mode == IR_LOOP_INDEPENDENT &&
                           shares_scratch(lowering, statement, &nest, clauses.reductions);
     clauses.mode = clauses.has_scratch ? IR_LOOP_AUTO : clauses.mode;

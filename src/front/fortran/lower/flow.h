@@ -118,6 +118,9 @@ void f_lower_loop(FLowering *lowering, FStatement *statement);
 void f_lower_marked_loop(FLowering *lowering, FStatement *directive);
 void f_lower_concurrent(FLowering *lowering, FStatement *statement, IrLoopClauses clauses);
 
+/* scratch_outputs.c: the names that a do concurrent should have had in `local`. */
+FSyntaxList f_scratch_outputs(FScope *inside, const FStatement *loop);
+
 /* ---- clauses.c, atomic.c, output.c ---- */
 
 IrPrivateList f_lower_privates(FLowering *lowering, const FStatement *site, ClauseKind kind);
