@@ -126,6 +126,9 @@ static void assign_in(Plan *plan, IrStatement *scope, IrLevels available) {
     const IrStatementList loops = outermost_parallel_loops(scope);
     FOR_EACH (loop, loops) {
         assign_nest(plan, (*loop)->loop, available);
+        if ((*loop)->loop->levels == 0) {
+            dissolve_nest(*loop);
+        }
     }
 }
 

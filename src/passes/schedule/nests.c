@@ -169,6 +169,32 @@ void form_nest(IrLoop *loop, int64_t shortest) {
     }
 }
 
+void dissolve_nest(IrStatement *statement) {
+    const LoopList loops = nest_loops(statement->loop);
+    if (loops.count == 1) {
+        return;
+    }
+    IrVariableList indices = {0};
+    FOR_EACH (loop, loops) {
+        if (declares(statement, (*loop)->index)) {
+            LIST_APPEND(&indices, (*loop)->index);
+        }
+    }
+    const IrStatementList blocks = statements_of_kind(statement, IR_BLOCK);
+    FOR_EACH (block, blocks) {
+        IrVariableList kept = {0};
+        FOR_EACH (local, (*block)->block.locals) {
+            if (!ir_has_variable(indices, *local)) {
+                LIST_APPEND(&kept, *local);
+            }
+        }
+        (*block)->block.locals = kept;
+    }
+    statement->loop->clauses.collapse = 1;
+    ir_wrap(statement);
+    statement->block.locals = indices;
+}
+
 void store_last_values(IrLoop *loop) {
     if (loop->last_values.count == 0) {
         return;

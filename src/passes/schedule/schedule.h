@@ -28,6 +28,10 @@ typedef struct {
  * out. */
 void form_nest(IrLoop *loop, int64_t shortest);
 
+/* For a nest that got no level. Its loops may have changed places, so a block round it declares
+ * their indices. */
+void dissolve_nest(IrStatement *statement);
+
 /* Moves one loop of a nest inward to another place, counted from the outermost. */
 void move_inward(LoopList loops, size_t from, size_t to);
 

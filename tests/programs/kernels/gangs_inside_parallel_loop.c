@@ -36,7 +36,14 @@ int main(void) {
         raise_row(b[i]);
         visits[i]++;
     }
-    int wrong = 0;
+    static int cube[8][9][10];
+#pragma acc kernels
+    for (int i = 0; i < 9; i++)
+        for (int j = 0; j < 8; j++)
+#pragma acc loop independent gang vector
+            for (int k = j; k < 10; k++)
+                cube[j][i][k] = i + k;
+    int wrong = cube[7][8][9] != 17 || cube[7][8][6] != 0;
     for (int i = 0; i < ROWS; i++) {
         wrong += sums[i] != COLUMNS * (COLUMNS - 1) / 2 || visits[i] != 2;
         for (int j = 0; j < COLUMNS; j++)
