@@ -147,14 +147,14 @@ void f_open_module_file(FProgram *program, FModule *module, const char *path) {
         module->file = file;
 }
 
-static _Noreturn void refuse_damage(const FModuleFile *file, Position position) {
+void f_refuse_damage(const FModuleFile *file, Position position) {
     f_refuse(position, "the module file '%s' is damaged", file->path);
 }
 
 FFileEntry *f_file_entry(const FModuleFile *file, int64_t number, Position position) {
     FFileEntry *entry = g_hash_table_lookup(file->entries, GSIZE_TO_POINTER((size_t)number));
     if (entry == NULL)
-        refuse_damage(file, position);
+        f_refuse_damage(file, position);
     return entry;
 }
 
@@ -163,7 +163,7 @@ const FNode *f_entry_node(const FModuleFile *file, FFileEntry *entry, Position p
         FNodeReader reader = {.next = entry->description};
         const FNode node = f_read_node(&reader);
         if (reader.is_damaged)
-            refuse_damage(file, position);
+            f_refuse_damage(file, position);
         entry->node = arena_copy(&node, sizeof node);
     }
     return entry->node;

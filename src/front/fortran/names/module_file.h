@@ -69,6 +69,7 @@ bool f_node_has(const FNode *list, const char *word);
 /* The generic name of a built-in operator, by gfortran's number for it; or null. */
 const char *f_operator_name(int64_t number);
 
+_Noreturn void f_refuse_damage(const FModuleFile *file, Position position);
 FFileEntry *f_file_entry(const FModuleFile *file, int64_t number, Position position);
 
 /* The parts of a symbol's description, whose places depend on what it is. */

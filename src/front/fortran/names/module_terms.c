@@ -3,6 +3,7 @@
  * expression: "(" form type rank { part } ")" */
 #include "front/fortran/names/module_file.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -37,7 +38,9 @@ static long double read_real(const char *text) {
     long double size = strstr(digits, "NaN") != NULL ? NAN : INFINITY;
     if (mark != digits)
         size = strtold(arena_format("0x%.*sp%ld", (int)(mark - digits), digits,
-                                    *mark == '\0' ? 0 : 4 * strtol(mark + 1, NULL, 10)),
+                                    *mark == '\0'
+                                        ? 0
+                                        : 4 * CLAMP(strtol(mark + 1, NULL, 10), INT_MIN, INT_MAX)),
                        NULL);
     return is_negative ? -size : size;
 }
@@ -73,13 +76,17 @@ static const FTerm *read_constant(Reader reader, const FNode *node, FType type) 
     return f_whole_constant(type, whole);
 }
 
+static const FTerm *in_category(FType type, const FTerm *term) {
+    return term->type.category == type.category ? term : f_convert(type, term);
+}
+
 /* item: "(" expression "(" [ implied do ] ")" ")" */
 static const FTerm *read_array(Reader reader, const FNode *node, FType type) {
     FTermList elements = {0};
     FOR_EACH (item, f_node_at(node, FIRST)->items) {
         const FTerm *value = f_node_at(item, 1)->items.count > 0
                                  ? NULL
-                                 : f_constant_value(needed_at(reader, item, 0));
+                                 : f_constant_value(in_category(type, needed_at(reader, item, 0)));
         if (value == NULL)
             refuse_form(reader, "an array constructor that is not worked out");
         for (size_t index = 0; index < (value->rank == 0 ? 1 : value->operands.count); index++)
@@ -147,7 +154,9 @@ static const FTerm *read_subscripts(Reader reader, const FTerm *base, const FNod
     enum { TRIPLET = 2 };
     if (f_is_same_name(f_text_at(node, 0), "FULL"))
         return base;
-    const size_t rank = (size_t)MIN(f_number_at(node, 1), F_RANK_LIMIT);
+    const size_t rank = base->kind == F_TERM_COMPONENT ? base->component->shape.rank : base->rank;
+    if (rank == 0 || f_number_at(node, 1) != (int64_t)rank)
+        f_refuse_damage(reader.file, reader.position);
     const size_t width = f_is_same_name(f_text_at(node, 0), "SECTION") ? 3 : 1;
     FTerm *term = f_new_term(F_TERM_ELEMENT, base->type, 0, reader.position);
     term->base = base;
@@ -177,6 +186,8 @@ static const FTerm *read_member(Reader reader, const FTerm *base, const FNode *n
             name = f_text_at(item, 1);
     if (f_is_same_name(name, "_data"))
         return base;
+    if (base->type.derived == NULL)
+        f_refuse_damage(reader.file, reader.position);
     const FComponentList path = f_find_component(base->type.derived, name, reader.position);
     if (path.count == 0)
         refuse_form(reader, "a hidden component");

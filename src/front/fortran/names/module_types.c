@@ -130,9 +130,13 @@ static const FNode *contained_data(FModuleFile *file, const FNode *type, Positio
 /* type: category kind-or-number interface ... "(" [ length ] ")" */
 FType f_file_type(FModuleFile *file, const FNode *type, Position position) {
     const char *word = f_text_at(type, 0);
-    for (size_t category = 0; category < COUNT_OF(category_words); category++)
-        if (f_is_same_name(word, category_words[category]))
-            return (FType){.category = (FCategory)category, .kind = (uint8_t)f_number_at(type, 1)};
+    for (size_t category = 0; category < COUNT_OF(category_words); category++) {
+        if (!f_is_same_name(word, category_words[category]))
+            continue;
+        if (!f_is_kind((FCategory)category, f_number_at(type, 1)))
+            f_refuse_damage(file, position);
+        return (FType){.category = (FCategory)category, .kind = (uint8_t)f_number_at(type, 1)};
+    }
     FType found = {.category = F_TYPELESS, .is_polymorphic = f_is_same_name(word, "CLASS")};
     if (f_is_same_name(word, "UNKNOWN") || f_is_same_name(word, "ASSUMED") ||
         f_is_same_name(word, "PROCEDURE"))
@@ -149,6 +153,10 @@ FType f_file_type(FModuleFile *file, const FNode *type, Position position) {
     return found;
 }
 
+static bool is_whole_scalar(const FTerm *term) {
+    return term != NULL && term->type.category == F_INTEGER && term->rank == 0;
+}
+
 /* shape: rank corank kind { lower upper } */
 static FShape read_shape(FModuleFile *file, const FNode *node, Position position) {
     const int64_t rank = f_number_at(node, 0);
@@ -157,7 +165,7 @@ static FShape read_shape(FModuleFile *file, const FNode *node, Position position
         kind++;
     if (kind == F_ASSUMED_RANK || rank == 0)
         return (FShape){.kind = kind == F_ASSUMED_RANK ? F_ASSUMED_RANK : F_SCALAR};
-    if (kind == COUNT_OF(shape_words) || rank < 0 || rank > F_RANK_LIMIT)
+    if (kind == COUNT_OF(shape_words) || kind == F_SCALAR || rank < 0 || rank > F_RANK_LIMIT)
         f_refuse(position, "the shape %s, in '%s', is not supported", f_text_at(node, 2),
                  file->path);
     FBounds *bounds = arena_allocate((size_t)rank * sizeof *bounds);
@@ -165,6 +173,11 @@ static FShape read_shape(FModuleFile *file, const FNode *node, Position position
         const FTerm *lower = f_file_term(file, f_node_at(node, 3 + 2 * axis), position);
         bounds[axis].lower = lower != NULL ? lower : f_integer_term(4, 1);
         bounds[axis].upper = f_file_term(file, f_node_at(node, 4 + 2 * axis), position);
+        const bool is_open =
+            kind == F_ASSUMED_SHAPE || (kind == F_ASSUMED_SIZE && axis + 1 == (size_t)rank);
+        if (!is_whole_scalar(bounds[axis].lower) ||
+            (!is_open && !is_whole_scalar(bounds[axis].upper)))
+            f_refuse_damage(file, position);
     }
     return (FShape){(FShapeKind)kind, (uint8_t)rank, bounds};
 }

@@ -38,8 +38,13 @@ static void read_options(Reader *reader) {
     uint8_t *const kinds[] = {&options->integer_kind,   &options->real_kind,
                               &options->double_kind,    &options->kind_for_real4,
                               &options->kind_for_real8, &options->kind_for_integer4};
-    for (size_t index = 0; index < COUNT_OF(kinds); index++)
-        *kinds[index] = (uint8_t)take_number(reader);
+    for (size_t index = 0; index < COUNT_OF(kinds); index++) {
+        const uint32_t kind = take_number(reader);
+        const bool is_whole = index == 0 || index + 1 == COUNT_OF(kinds);
+        if (!f_is_kind(is_whole ? F_INTEGER : F_REAL, kind) && (kind != 0 || index < 3))
+            refuse_damage(reader);
+        *kinds[index] = (uint8_t)kind;
+    }
     options->implicit_none = take_number(reader) != 0;
     options->external_suffix = take_last_field(reader);
 }

@@ -25,7 +25,7 @@ FType f_default_type(const FOptions *options, FCategory category) {
     return f_plain_type(category, promoted(options, category, kind));
 }
 
-static bool is_kind(FCategory category, int64_t kind) {
+bool f_is_kind(FCategory category, int64_t kind) {
     if (kind <= 0 || kind > 16)
         return false;
     if (category == F_REAL || category == F_COMPLEX)
@@ -43,7 +43,7 @@ static uint8_t resolve_kind(FScope *scope, const FTypeSyntax *syntax, Position p
     if (syntax->kind != NULL && !f_integer_value(f_resolve(scope, syntax->kind), &kind))
         f_refuse(syntax->kind->position, "the kind '%s' is not an integer constant",
                  f_spelling(syntax->kind));
-    if (!is_kind(category, kind))
+    if (!f_is_kind(category, kind))
         f_refuse(position, "there is no %s of kind %" PRId64, category_names[category], kind);
     return promoted(options, category, (uint8_t)kind);
 }
