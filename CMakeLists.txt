@@ -231,6 +231,7 @@ if(BUILD_TESTING)
         set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 300)
     endforeach()
     add_subdirectory(tests/random random)
+    add_subdirectory(tests/fuzz fuzz_targets)
     add_test(NAME programs COMMAND ${PROJECT_SOURCE_DIR}/tests/run)
     set_tests_properties(programs PROPERTIES LABELS programs TIMEOUT 3600 RUN_SERIAL ON
                          ENVIRONMENT GANGWAY_BUILD=${PROJECT_BINARY_DIR})

@@ -5,6 +5,13 @@
 #include <stdalign.h>
 #include <string.h>
 
+/* The address sanitizer sees an overrun only if each allocation is a block of its own. */
+#ifdef GANGWAY_GUARDS_ARENA
+enum { LARGEST_CARVED = 0 };
+#else
+enum { LARGEST_CARVED = 1 << 16 };
+#endif
+
 enum { BLOCK_SIZE = 1 << 18, FIRST_CAPACITY = 4 };
 
 /* Keeps every block reachable, so that leak checkers see only real leaks. */
@@ -20,8 +27,8 @@ void *arena_allocate(size_t size) {
     static char *next;
     static size_t room;
     const size_t rounded = (MAX(size, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (rounded > BLOCK_SIZE / 4) {
-        return new_block(rounded);
+    if (rounded > LARGEST_CARVED) {
+        return new_block(MAX(size, 1));
     }
     if (rounded > room) {
         next = new_block(BLOCK_SIZE);

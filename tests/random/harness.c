@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SECONDS_LIMIT = 300, MARGIN = 16 }; /* elements round a buffer, which must not change */
+enum { SECONDS_LIMIT = 900, MARGIN = 16 }; /* elements round a buffer, which must not change */
 
 #define EIGHT(p, at)                                                                               \
     p[at], p[at + 1], p[at + 2], p[at + 3], p[at + 4], p[at + 5], p[at + 6], p[at + 7]

@@ -36,11 +36,21 @@ static bool must_take_gangs(void) {
     return generator.place == IN_PARALLEL && generator.depth == 0;
 }
 
+/* Inside sequential loops, `kernels` would launch a loop so often that the test took minutes. */
+static bool would_launch_often(void) {
+    bool is_sequential = false;
+    for (const Loop *loop = generator.loops; loop < generator.loops + generator.depth; loop++)
+        is_sequential |= loop->is_reckless || loop->mode == SEQUENTIAL;
+    return generator.place == IN_KERNELS && is_sequential && trips_from(0) > 1200;
+}
+
 static Mode any_mode(bool may_be_independent) {
     if (generator.place == ON_HOST)
         return UNMARKED;
     if (must_take_gangs())
         return INDEPENDENT;
+    if (would_launch_often())
+        return SEQUENTIAL;
     const int unmarked = generator.is_combined && generator.depth == 0 ? 0
                          : generator.place == IN_KERNELS               ? 70
                                                                        : 30;

@@ -1,0 +1,16 @@
+# Builds the fuzz targets, for tests/fuzz/run.
+OUT := $(BUILD)/fuzz
+COMPILER := clang
+SANITIZERS := -O1 -fsanitize=fuzzer-no-link,address,undefined -DGANGWAY_GUARDS_ARENA
+include tests/support/instrumented.mk
+
+OBJECTS := $(call objects,src/support src/ir src/front/directive src/front/fortran \
+                          src/driver/*options.c src/driver/settings.c src/driver/words.c \
+                          src/driver/response_file.c)
+
+$(OUT)/parsers.a: $(OBJECTS)
+	@rm -f $@ && ar qcs $@ $^
+
+$(OUT)/%_target: $(OUT)/tests/fuzz/%.o $(OUT)/parsers.a
+	@clang -fsanitize=fuzzer,address,undefined $< -Wl,--start-group $(OUT)/parsers.a \
+	    $(COMPONENTS) -Wl,--end-group -Wl,--wrap=g_spawn_sync $(LIBRARIES) -o $@
