@@ -38,7 +38,7 @@ include(cmake/libclang.cmake)
 # ---- The runtime ----
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.c)
-list(FILTER runtime_sources EXCLUDE REGEX "/runtime/(heap|mpi|start)/[^/]*$")
+list(FILTER runtime_sources EXCLUDE REGEX "/runtime/(check/library|heap|mpi|start)/[^/]*$")
 if(runtime_sources)
     add_library(gangway_runtime OBJECT ${runtime_sources})
     set_target_properties(gangway_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -88,6 +88,20 @@ if(runtime_sources)
     target_link_options(gangway_heap PRIVATE LINKER:--no-undefined LINKER:-z,nodelete,-z,now)
     set_target_properties(gangway_heap PROPERTIES SOVERSION 1 INSTALL_RPATH $ORIGIN
                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+    # What -acc=check adds: the hooks of host code. Its allocator's wrappers must end in jumps.
+    pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw)
+    file(GLOB check_sources CONFIGURE_DEPENDS runtime/check/library/*.c)
+    add_library(gangway_check SHARED ${check_sources} runtime/heap/interpose.c)
+    target_include_directories(gangway_check PRIVATE runtime runtime/include)
+    target_compile_options(gangway_check PRIVATE -fvisibility=hidden -O2 -U_FORTIFY_SOURCE)
+    target_link_libraries(gangway_check PRIVATE gangway PkgConfig::LIBDW Threads::Threads atomic
+                          ${CMAKE_DL_LIBS})
+    target_link_options(gangway_check PRIVATE LINKER:--no-undefined LINKER:-z,nodelete,-z,now)
+    set_target_properties(gangway_check PROPERTIES SOVERSION 1 INSTALL_RPATH $ORIGIN
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+    install(TARGETS gangway_check DESTINATION lib)
+
     foreach(mode managed pinned openmp lapack) # the last two: -mp=gpu, -cudalib=nvlamath
         set(object ${PROJECT_BINARY_DIR}/lib/gangway_${mode}.o)
         add_library(gangway_${mode}_object OBJECT runtime/start/${mode}.c)

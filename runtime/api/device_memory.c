@@ -1,4 +1,5 @@
 /* The routines that deal in device addresses: allocation, mapping by hand, lookup and copying. */
+#include "check/checker.h"
 #include "core/failure.h"
 #include "core/settings.h"
 #include "managed/managed.h"
@@ -109,7 +110,10 @@ void acc_map_data(void *data_arg, void *data_dev, size_t bytes) {
                            .is_mapped_by_program = true};
     if (model.block)
         model.block->users++;
-    present_expose(&device->table, present_add(&device->table, &model, host));
+    Mapping *mapping = present_add(&device->table, &model, host);
+    present_expose(&device->table, mapping);
+    if (is_checked(device))
+        check_mapped(device, mapping, NULL);
     device_unlock(device);
 }
 
@@ -230,6 +234,10 @@ static void copy_locked(Region *region, Route route, void *to, const void *from,
         note_stores(region, address_of(to), bytes);
     }
     if (route == WITHIN_DEVICE) {
+        if (is_checked(device)) {
+            check_device_bytes(region->queue, address_of(from), bytes, false);
+            check_device_bytes(region->queue, address_of(to), bytes, true);
+        }
         device->operations->copy(device, queue_submit(region->queue), address_of(to),
                                  address_of(from), bytes);
         return;
@@ -322,6 +330,8 @@ static void copy_counterpart(const GangwaySource *routine, int number, void *hos
         note_stores(region_of(&region), address, bytes);
         upload_snapshot(queue, address, buffer, bytes, piece.mapping->name);
     }
+    if (is_checked(device))
+        check_device_bytes(queue, address, bytes, direction == TO_DEVICE);
     device_unlock(device);
     gangway_end(&region);
 }

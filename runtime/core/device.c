@@ -1,6 +1,7 @@
 /* The life of a device: naming, opening, shutting down, the program's exit, and its faults. */
 #include "core/device.h"
 
+#include "check/checker.h"
 #include "core/failure.h"
 #include "managed/managed.h"
 #include "memory/unmapped.h"
@@ -121,6 +122,8 @@ void device_open(Device *device, const GangwaySource *caller) {
         if (!device->state) {
             device->operations->open(device);
             opening_process = getpid();
+            if (is_checked(device))
+                check_opened();
             /* Registered after the driver's own handlers, so that it runs before them. */
             if (atexit(finish_at_exit) != 0)
                 device_failed(device, "registering an exit handler", "out of memory");

@@ -1,4 +1,6 @@
 /* Starts kernels: on a GPU's queue, or as gangs on OpenMP's threads. */
+#include "check/checker.h"
+#include "check/comparison.h"
 #include "core/failure.h"
 #include "core/module.h"
 #include "core/scratch.h"
@@ -48,7 +50,11 @@ static void submit_kernel(Region *state, GangwayKernel *kernel, const GangwaySha
     if (kernel->flags & GANGWAY_KERNEL_PRINTS)
         state->touches_host = true;
     queue_note_kernel(state->queue, kernel);
+    if (is_checked(device))
+        check_launch(state->queue, kernel);
     device->operations->launch(device, queue_submit(state->queue), kernel, shape, arguments, size);
+    if (is_checked(device))
+        check_launch_end();
     if (is_reported)
         emit_launch(EVENT_LAUNCH_END, state, kernel, shape);
     if (state->queue->signal_owner == state) {
@@ -65,6 +71,8 @@ void gangway_launch(GangwayRegion *region, GangwayKernel *kernel, const GangwayS
     device_lock(state->device, &kernel->source);
     if (shape->grid[0] && shape->grid[1] && shape->grid[2])
         submit_kernel(state, kernel, shape, arguments, size);
+    if (has_comparison)
+        compare_results(state->queue);
     scratch_release(state);
     if (settings()->is_synchronous)
         queue_finish(state->queue);
@@ -123,6 +131,10 @@ static void emit_cpu_launch(EventKind kind, const Region *state, const GangwayKe
 void gangway_launch_cpu(GangwayRegion *region, GangwayKernel *kernel, GangwayCpuEntry *entry,
                         int64_t gangs, const void *arguments) {
     Region *state = region_of(region);
+    if (has_comparison) {
+        compare_run_on_cpu(region, kernel, entry, gangs, arguments);
+        return;
+    }
     const int threads = team_size(region, gangs);
     const bool is_reported = event_is_wanted(EVENT_LAUNCH) && gangs > 0;
     if (is_reported)

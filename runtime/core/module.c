@@ -108,6 +108,13 @@ void modules_bind(Device *device) {
     unlock_list();
 }
 
+void modules_visit(void (*visit)(const GangwayModule *module, void *context), void *context) {
+    lock_list();
+    for (const Registration *entry = registrations; entry; entry = entry->next)
+        visit(entry->module, context);
+    unlock_list();
+}
+
 void modules_visit_variables(void (*visit)(const GangwayGlobal *global, void *context),
                              void *context) {
     lock_list();

@@ -31,4 +31,6 @@ static inline bool modules_are_bound(const Device *device) {
     return device->bound_table == device->table.version && device->bound_modules == modules_version;
 }
 
+void modules_visit(void (*visit)(const GangwayModule *module, void *context), void *context);
+
 #endif

@@ -2,6 +2,7 @@
  * knows that the queue's predecessors are done, and delivers the results of all of them. */
 #include "core/queue.h"
 
+#include "check/checker.h"
 #include "core/device.h"
 #include "core/failure.h"
 #include "profile/event.h"
@@ -21,6 +22,8 @@ void queues_open(Device *device) {
 }
 
 static void close_queue(Queue *queue) {
+    if (is_checked(queue->device))
+        check_wait(NULL, queue);
     if (queue->owns_stream)
         queue->device->operations->destroy_stream(queue->device, queue->stream);
     free(queue->predecessors);
@@ -218,6 +221,8 @@ bool queue_test(Queue *queue) {
     /* Only a wait flushes what kernels print. */
     if (queue->prints)
         queue_finish(queue);
+    if (is_checked(queue->device))
+        check_wait(NULL, queue);
     complete(queue_mark(queue));
     return true;
 }

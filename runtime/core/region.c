@@ -2,6 +2,7 @@
  * hold work whose wait was skipped, so every other queue is ordered after it before it is used. */
 #include "core/region.h"
 
+#include "check/checker.h"
 #include "core/failure.h"
 #include "core/scratch.h"
 #include "core/selection.h"
@@ -56,6 +57,8 @@ static bool is_asynchronous(const Region *state) {
 
 /* With no follower, the host waits. */
 static void await_queue(Queue *follower, Queue *queue) {
+    if (is_checked(queue->device))
+        check_wait(follower, queue);
     if (follower)
         queue_order(follower, queue);
     else
@@ -140,6 +143,8 @@ void region_begin_on(GangwayRegion *region, Device *device, const GangwaySource 
     region->target = target;
     region->cores = target == GANGWAY_TARGET_MULTICORE ? (int32_t)settings()->cores : 1;
     Region *state = region_of(region);
+    if (is_checked(device)) /* kept data would hide the transfers that the program asks for */
+        flags &= ~(uint32_t)GANGWAY_REGION_KEEPS;
     *state = (Region){.device = device, .construct = construct, .flags = flags};
     if (!device->shares_memory) {
         if (unsettled != device)

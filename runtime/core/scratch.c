@@ -2,6 +2,7 @@
  * from blocks that each host thread keeps, so that a repeated launch allocates nothing. */
 #include "core/scratch.h"
 
+#include "check/checker.h"
 #include "core/failure.h"
 #include "managed/managed.h"
 #include "memory/hoist.h"
@@ -151,6 +152,8 @@ void *gangway_scratch_copy(GangwayRegion *region, const char *name, const void *
     if (!host && size > 0)
         fail(region->source, "%s is a null pointer, so its %" PRId64 " bytes cannot be copied",
              name, size);
+    if (checker_is_on && size > 0)
+        gangway_check_value(region, name, host, size, GANGWAY_FETCH_HOST);
     return take_scratch(region, name, host, size);
 }
 
@@ -217,6 +220,8 @@ void *gangway_result(GangwayRegion *region, void *destination, size_t size) {
     state->touches_host = true;
     device_lock(state->device, region->source);
     hoist_host_writes(address_of(destination), size);
+    if (is_checked(state->device))
+        check_result(state->queue, address_of(destination), size);
     void *result = queue_result(state->queue, state, address_of(destination), size);
     device_unlock(state->device);
     return result;
@@ -265,5 +270,7 @@ void gangway_collect(GangwayRegion *region) {
         queue_claim_results(state->queue, state);
     state->has_results = false;
     queue_wait(state->queue);
+    if (is_checked(state->device))
+        check_results_collected(state->queue);
     device_unlock(state->device);
 }

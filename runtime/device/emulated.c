@@ -1,5 +1,6 @@
 /* The emulated GPU: memory of its own, and streams that put their work off for as long as a real
  * GPU could, so that a missing wait gives a wrong answer every time. */
+#include "check/checker.h"
 #include "core/clock.h"
 #include "core/device.h"
 #include "core/failure.h"
@@ -213,7 +214,8 @@ static void submit(Device *device, Stream *stream, const Work *work) {
     copy->timer = stream->timer;
     *(stream->first ? &stream->last->next : &stream->first) = copy;
     stream->last = copy;
-    if (++stream->submitted - stream->completed > BACKLOG_LIMIT)
+    /* The checker judges the order of work by the program's waits, and wants it done at once. */
+    if (++stream->submitted - stream->completed > (checker_is_on ? 0 : BACKLOG_LIMIT))
         advance(device, stream, stream->completed + 1);
 }
 
@@ -360,6 +362,8 @@ static void copy_pages(Device *device, Stream *stream, const PageCopy *pages) {
 }
 
 static void zero(Device *device, Stream *stream, Address address, size_t size) {
+    if (checker_is_on)
+        check_overwritten(address, size);
     submit(device, stream, &(Work){.kind = WORK_FILL, .fill = {address, size, 0}});
 }
 

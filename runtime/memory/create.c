@@ -1,6 +1,7 @@
 /* Lays out the new data of one directive. Pieces that overlap become one mapping. Those that share
  * a base, rows of one item that touch, and neighbours in a common block keep their own counts but
  * lie in one block at their host distances, so that one device pointer reaches them all. */
+#include "check/checker.h"
 #include "core/failure.h"
 #include "core/settings.h"
 #include "memory/hoist.h"
@@ -96,6 +97,8 @@ static size_t add_mapping(Region *region, const Placement *placements, size_t co
                            .last_writer = region->queue};
     Mapping *mapping = present_add(&device->table, &model, first->base);
     block->users++;
+    if (is_checked(device))
+        check_mapped(device, mapping, first);
     for (size_t i = 0; i < taken; i++)
         placements[i].piece->mapping = mapping;
     report_data(EVENT_CREATE, region->queue, model.name, model.host, model.device, model.size);

@@ -1,4 +1,5 @@
 /* What generated host code asks about present data: its device addresses, and its values. */
+#include "check/checker.h"
 #include "managed/managed.h"
 #include "memory/hoist.h"
 #include "memory/hooks.h"
@@ -256,6 +257,8 @@ static void poke_mapping(Queue *queue, Mapping *mapping, Address host, const voi
     present_note_write(table, mapping, queue);
     hoist_before_writes(queue->device);
     upload_snapshot(queue, mapping_to_device(mapping, host), value, size, mapping->name);
+    if (mapping->area && !attachment)
+        check_device_bytes(queue, mapping_to_device(mapping, host), size, true);
 }
 
 void gangway_poke(GangwayRegion *region, void *host, const void *value, size_t size) {
@@ -271,6 +274,8 @@ void gangway_poke(GangwayRegion *region, void *host, const void *value, size_t s
     } else {
         queues_await_host(device, address_of(host), size, NULL);
         hoist_host_writes(address_of(host), size);
+        if (is_checked(device))
+            check_result(region_of(region)->queue, address_of(host), size);
         memmove(host, value, size);
     }
     device_unlock(device);

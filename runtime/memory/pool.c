@@ -2,6 +2,7 @@
  * idle block is reused by a queue that is sure to come after its last use. */
 #include "memory/pool.h"
 
+#include "check/checker.h"
 #include "core/device.h"
 #include "core/failure.h"
 #include "core/settings.h"
@@ -12,6 +13,9 @@
 #include <stdlib.h>
 
 enum { ALIGNMENT = 256, SMALL_LIMIT = 64 << 10, SLAB_SIZE = 2 << 20, CANDIDATE_LIMIT = 32 };
+
+/* Under the checker, a pointer just outside a block lies in no other. */
+enum { RED_ZONE = 256 };
 
 typedef struct Slab {
     Address address;
@@ -51,6 +55,8 @@ static void give_back(Pool *pool, Address address, size_t size) {
 }
 
 static void discard(Pool *pool, Tree *tree, Block *block) {
+    if (tree == &pool->used && is_checked(pool->device))
+        check_released(block);
     tree_remove(tree, &block->node);
     if (!block->slab)
         give_back(pool, block->address, block->capacity);
@@ -101,7 +107,7 @@ static size_t capacity_for(size_t size) {
 Block *pool_try_allocate(Pool *pool, size_t size, Queue *queue) {
     if (size > PTRDIFF_MAX)
         return NULL;
-    const size_t capacity = capacity_for(size);
+    const size_t capacity = capacity_for(size + (is_checked(pool->device) ? RED_ZONE : 0));
     Block *block = reuse(pool, capacity, queue);
     if (!block)
         block = make_block(pool, capacity);
@@ -160,6 +166,8 @@ static void limit_idle_bytes(Pool *pool) {
 }
 
 void pool_release(Pool *pool, Block *block, Queue *queue) {
+    if (is_checked(pool->device))
+        check_released(block);
     tree_remove(&pool->used, &block->node);
     block->last_use = queue ? queue_mark(queue) : (Mark){0};
     if (block->slab)

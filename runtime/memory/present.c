@@ -1,6 +1,7 @@
 /* The present table's three indexes: by host address, by device address, and by base pointer. */
 #include "memory/present.h"
 
+#include "check/checker.h"
 #include "core/failure.h"
 #include "memory/deep.h"
 
@@ -110,6 +111,8 @@ static void free_attachments(Node *node) {
 }
 
 void present_remove(PresentTable *table, Mapping *mapping) {
+    if (mapping->area)
+        check_unmapped(mapping);
     deep_forget(table, mapping);
     tree_remove(&table->by_host, &mapping->by_host);
     tree_remove(&table->by_device, &mapping->by_device);

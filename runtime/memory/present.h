@@ -45,6 +45,7 @@ struct Mapping {
     bool is_leaving, is_copied_out;
     bool has_faulting;       /* attachments with no count, now or earlier */
     struct Dormant *dormant; /* see deep.c */
+    struct Area *area;       /* the checker's, or null */
 
     /* Launches are numbered from 1. The two copies were last equal after launch `agreed_at`. */
     uint64_t written_at, agreed_at;

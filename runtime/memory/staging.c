@@ -1,5 +1,6 @@
 /* Host copies of device buffers, for an MPI library that cannot use device addresses. They move on
  * the synchronous queue, so they overlap with the kernels on all others. */
+#include "check/checker.h"
 #include "core/failure.h"
 #include "core/selection.h"
 #include "core/settings.h"
@@ -21,6 +22,7 @@ struct Stage {
     Address start, copy;
     Transfer *rows;
     size_t row_count, row_capacity;
+    bool is_watch, is_result; /* it has no copy, and only tells the checker of its runs */
 };
 
 static bool has_own_memory(const Device *device) {
@@ -103,6 +105,16 @@ static Stage *open_stage(const char *call, Address start, size_t size, Address *
     return stage;
 }
 
+static Stage *open_watch(const char *call, Address start, bool is_result) {
+    if (!checker_is_on)
+        return NULL;
+    size_t room = 0;
+    const Stage model = {.device = find_owner(&(GangwaySource){.function = call}, start, &room),
+                         .is_watch = true,
+                         .is_result = is_result};
+    return duplicate(&model, sizeof model);
+}
+
 /* Whether the run could be made part of the transfer, by widening it or as its next row. */
 static bool extend(Transfer *rows, Address start, size_t size) {
     if (rows->height == 1 && start == rows->device + rows->width) {
@@ -121,6 +133,10 @@ static bool extend(Transfer *rows, Address start, size_t size) {
 }
 
 static void add_run(Stage *stage, Address start, size_t size) {
+    if (stage->is_watch) {
+        check_buffer(stage->device, start, size, stage->is_result);
+        return;
+    }
     if (stage->row_count > 0 && extend(&stage->rows[stage->row_count - 1], start, size))
         return;
     stage->rows = make_room(stage->rows, stage->row_count, &stage->row_capacity, sizeof(Transfer));
@@ -187,6 +203,7 @@ const MpiServices gangway_mpi_services = {
     .release = release,
     .is_on_device = is_on_device,
     .open_stage = open_stage,
+    .open_watch = open_watch,
     .add_run = add_run,
     .download = download,
     .upload = upload,

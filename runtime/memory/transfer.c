@@ -1,6 +1,7 @@
 /* Cuts sections into the transfers that a device can do, around attached pointers. */
 #include "memory/transfer.h"
 
+#include "check/checker.h"
 #include "core/failure.h"
 #include "managed/managed.h"
 #include "memory/hooks.h"
@@ -65,6 +66,8 @@ void upload_snapshot(Queue *queue, Address device_address, const void *host, siz
     queues_await_host(device, transfer.host, size, NULL);
     if (is_managed())
         managed_open(transfer.host, size, ACCESS_READ);
+    if (is_checked(device))
+        check_overwritten(device_address, size);
     if (submit_transfer(queue, &transfer, TO_DEVICE, name))
         queue_finish(queue);
 }
@@ -87,6 +90,8 @@ void transfer_bytes(Region *region, const Transfer *transfer, Direction directio
         is_managed() &&
         managed_open(transfer->host, span, direction == TO_HOST ? ACCESS_WRITE : ACCESS_READ);
     pin_block(queue, transfer->host, span, name);
+    if (is_checked(device))
+        check_transfer(queue, transfer, direction, name);
     region->touches_host |= submit_transfer(queue, transfer, direction, name);
     if (direction == TO_HOST) {
         queue_note_download(queue, transfer->host, span);
@@ -143,6 +148,8 @@ static void copy_through_buffer(Queue *queue, const Mapping *mapping, Address ho
         memcpy(pointer_to(host), buffer, size);
     else
         upload_snapshot(queue, mapping_to_device(mapping, host), buffer, size, name);
+    if (mapping->area)
+        check_agreed(queue, mapping, host, size, direction);
     free(buffer);
 }
 

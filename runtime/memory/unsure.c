@@ -1,6 +1,7 @@
 /* Copies that neither fault on, nor overwrite, whatever lies next to the user's object. */
 #include "memory/unsure.h"
 
+#include "check/checker.h"
 #include "core/failure.h"
 #include "managed/managed.h"
 #include "memory/hooks.h"
@@ -77,6 +78,8 @@ void unsure_copy_in(Mover *mover, const Piece *piece) {
     upload_snapshot(queue, mapping_to_device(mapping, piece->start),
                     mapping->original + (piece->start - mapping->host), piece->end - piece->start,
                     name);
+    if (mapping->area)
+        check_agreed(queue, mapping, piece->start, piece->end - piece->start, TO_DEVICE);
 }
 
 static uint64_t load_word(const unsigned char *bytes) {
@@ -118,5 +121,7 @@ void unsure_copy_out(Queue *queue, const Piece *piece) {
     }
     queues_await_host(queue->device, start, size, NULL);
     unsure_store_changes(pointer_to(start), now, mapping->original + (start - mapping->host), size);
+    if (mapping->area)
+        check_agreed(queue, mapping, start, size, TO_HOST);
     free(now);
 }

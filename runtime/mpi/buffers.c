@@ -3,6 +3,8 @@
  * network card. Device memory is given a copy on the host, unless MPI is CUDA-aware. */
 #include "mpi/wrappers.h"
 
+#include <stdlib.h>
+
 /* A buffer of one call. It is made of parts, each a number of elements of one type. */
 typedef struct {
     const Call *call;
@@ -202,6 +204,12 @@ Loan lend_buffer(const Call *call, const Buffer *buffer, Address *words) {
         return loan;
     Address *base = &words[buffer->word - 1];
     const size_t size = (size_t)(reach.end - reach.start);
+    Stage *watch =
+        services->open_watch(call->name, *base + (Address)reach.start, buffer->is_result);
+    if (watch) {
+        add_parts(&view, watch, *base);
+        free(watch);
+    }
     loan.hold = (Hold){.start = *base + (Address)reach.start, .size = size, .access = ACCESS_WRITE};
     services->hold(&loan.hold);
     Address start = loan.hold.start;

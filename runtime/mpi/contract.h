@@ -27,6 +27,8 @@ typedef struct {
 
     /* Fails unless the range is within one device allocation. Sets where `start` is copied to. */
     Stage *(*open_stage)(const char *call, Address start, size_t size, Address *copy);
+    /* Null, or under the checker a stage that judges its runs, and that free ends. */
+    Stage *(*open_watch)(const char *call, Address start, bool is_result);
     void (*add_run)(Stage *stage, Address start, size_t size);
 
     /* These move the runs, and wait. */

@@ -70,6 +70,9 @@ static void put_kernel(Printer *printer, const IrStatement *statement) {
 
 static void put_unit(Printer *printer, IrProcessor processor) {
     const IrUnit *unit = printer->unit;
+    if (processor == IR_ON_GPU ? unit->is_checked : unit->is_compared) {
+        put_line(printer, "#include <gangway/watch.h>");
+    }
     FOR_EACH (constant, unit->constants) {
         put_constant(printer, *constant);
     }

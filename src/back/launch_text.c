@@ -58,6 +58,11 @@ static void put_module(Printer *printer) {
     put_line(printer, "GW_MODULE(%u, %s, %s, %zu)", unit->targets, quoted(unit->path), images,
              slot_count(unit));
     put_heap_start(printer);
+    if (unit->is_checked || unit->is_compared) {
+        put_line(printer, "#include <gangway/watch.h>");
+        put_line(printer, "GW_WATCH_MODULE(gangway_use_%s)",
+                 unit->is_checked ? "checker" : "comparison");
+    }
     put_reaches(printer);
 }
 

@@ -2,6 +2,7 @@
  * and the passes. A file with none is the host compiler's alone. fortran.c has Fortran's way. */
 #include "driver/compile.h"
 
+#include "driver/checking.h"
 #include "driver/cuda_fortran.h"
 #include "driver/fortran.h"
 #include "driver/header_search.h"
@@ -54,6 +55,8 @@ void add_output(StringList *command, const Compilation *compilation, const char 
         ADD(command, "-fsyntax-only");
         return;
     }
+    if (is_source(compilation->input))
+        add_host_hooks(command, options, compilation->input->language);
     ADD(command, options->mode == MODE_ASSEMBLY ? "-S" : "-c", "-o", output);
     if (!has_option(options, "-dumpbase") && !has_option(options, "-dumpdir"))
         ADD(command, "-dumpdir", "", "-dumpbase", compilation->side_name);
@@ -153,6 +156,8 @@ const char *unit_path(const Compilation *compilation) {
 IrUnit *new_unit(const Compilation *compilation, Bytes text) {
     StringList words = words_with(compilation->options, ROLE_LANGUAGE | ROLE_FORTRAN | ROLE_CODE);
     ADD(&words, compilation->input->text, arena_format("%u", compilation->targets));
+    ADD(&words, compilation->options->passes.checks ? "check" : NULL,
+        compilation->options->passes.compares ? "autocompare" : NULL);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     FOR_EACH (word, words)
         g_checksum_update(checksum, (const guchar *)*word, (gssize)strlen(*word) + 1);
@@ -162,6 +167,9 @@ IrUnit *new_unit(const Compilation *compilation, Bytes text) {
     if (ir_targets(unit, IR_ON_GPU)) {
         unit->is_managed = compilation->options->gpu.is_managed;
         unit->is_pinned = compilation->options->gpu.is_pinned;
+        unit->is_checked = compilation->options->passes.checks;
+        unit->is_compared = compilation->options->passes.compares;
+        unit->is_strict = compilation->options->passes.strict;
     }
     return unit;
 }

@@ -3,6 +3,7 @@
 #include "driver/link.h"
 
 #include "driver/binary.h"
+#include "driver/checking.h"
 #include "driver/cuda_libraries.h"
 #include "driver/device_link.h"
 #include "driver/installation.h"
@@ -12,6 +13,7 @@ typedef struct {
     const char *output;
     LinkFileList files;
     bool uses_runtime;
+    StringList checker;
     StringList heap; /* what replaces malloc, if anything */
     bool wraps_mpi;
     LibraryWords cuda;
@@ -110,6 +112,7 @@ static bool run_linker(const Link *link) {
     const Options *options = link->options;
     bool is_static = links_statically(options);
     StringList command = host_command(options, options->language);
+    add_list(&command, link->checker);
     add_list(&command, link->heap);
     if (link->wraps_mpi) {
         ADD(&command, "-Wl,--push-state,--no-as-needed", installed_path("lib/gangway_mpi_stub.so"),
@@ -176,6 +179,7 @@ static void explain_failed_link(const Link *link) {
                   .output = scratch_path("trial"),
                   .files = link->files,
                   .uses_runtime = true,
+                  .checker = link->checker,
                   .heap = link->heap,
                   .cuda = link->cuda,
                   .language_libraries = link->language_libraries,
@@ -229,6 +233,11 @@ bool link_output(const Options *options) {
     link.uses_runtime = link.uses_runtime || link.cuda.uses_runtime;
     FOR_EACH (file, link.files)
         link.uses_runtime = link.uses_runtime || may_call_runtime(file->path);
+    const size_t errors = error_count();
+    link.checker = checker_words(options, link.files);
+    if (error_count() > errors)
+        return false;
+    link.uses_runtime |= link.checker.count > 0;
     if (link.uses_runtime)
         link.heap = heap_words(options, link.files);
     link.wraps_mpi = needs_mpi_wrappers(&link);

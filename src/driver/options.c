@@ -2,6 +2,7 @@
  * only if it takes a separate word or does not concern every step; any other passes through. */
 #include "driver/options.h"
 
+#include "driver/checking.h"
 #include "driver/installation.h"
 #include "driver/option_table.h"
 #include "driver/response_file.h"
@@ -295,6 +296,7 @@ bool parse_options(Options *options, StringList words) {
     options->passes.autopar = true;
     parse_words(options, expand_response_files(words));
     add_implied_settings(options);
+    apply_checking(options);
     report_on_options(options);
     if (options->refuses_departures && options->passes.strict)
         refuse_departures();

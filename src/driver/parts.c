@@ -9,6 +9,7 @@
 
 #include "back/back.h"
 #include "driver/assembly.h"
+#include "driver/checking.h"
 #include "driver/fortran_options.h"
 #include "driver/images.h"
 #include "driver/linkable.h"
@@ -118,12 +119,21 @@ static bool is_for_debugger(const Options *options) {
            (level == NULL || strcmp(level, "-O0") == 0 || strcmp(level, "-Og") == 0);
 }
 
+/* What a region does on the host counts as host code; what its entry does to launch it does not. */
+static void start_checked_kernels(Parts *parts, const char *text) {
+    StringList command = generated_command(parts, true);
+    ADD(&command, "-O1");
+    add_host_hooks(&command, parts->compilation->options, LANGUAGE_C);
+    start_generated(parts, command, "checked", save_text(parts, "checked.c", text, strlen(text)));
+}
+
 static void start_cpu_parts(Parts *parts) {
     const Options *options = parts->compilation->options;
     const IrUnit *unit = parts->unit;
     bool has_kernels = (parts->kinds & CODE_CPU) != 0;
     bool is_for_speed = has_kernels && (parts->compilation->targets & IR_TARGET_MULTICORE) &&
-                        !is_for_debugger(options);
+                        !is_for_debugger(options) && !options->passes.checks &&
+                        !options->passes.compares;
     bool names_processor = find_option(options, "-march=") != NULL;
     const char *tuned_for = is_for_speed && !names_processor ? best_instruction_set() : NULL;
     const char *kernels = unit != NULL && has_kernels ? print_cpu_text(unit) : "";
@@ -134,6 +144,10 @@ static void start_cpu_parts(Parts *parts) {
             find_option(options, "-mtune=") == NULL ? "-mtune=native" : NULL);
         start_generated(parts, command, "tuned",
                         save_text(parts, "tuned.c", kernels, strlen(kernels)));
+    }
+    if (options->passes.checks && has_kernels) {
+        start_checked_kernels(parts, kernels);
+        kernels = "";
     }
     const char *text =
         unit != NULL

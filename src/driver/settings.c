@@ -44,7 +44,7 @@ static const Setting acc_settings[] = {
     {"nowait", NOTED, 0},
     {"noroutineseq", CLEARS, FLAG(passes.exports_all)},
     {"routineseq", SETS, FLAG(passes.exports_all)},
-    {"check", REFUSED, 0},
+    {"check", SETS, FLAG(passes.checks)},
     {NULL, HOLDS, 0},
 };
 
@@ -91,7 +91,7 @@ static const Setting gpu_settings[] = {
     {"mem:unified", SETS, FLAG(gpu.is_managed)},
     {"deepcopy", SETS, FLAG(passes.copies_deeply)},
     {"zeroinit", SETS, FLAG(start.zeroes_memory)},
-    {"autocompare", REFUSED, 0},
+    {"autocompare", SETS, FLAG(passes.compares)},
     {"redundant", REFUSED, 0},
     {"time", SETS, FLAG(start.reports_time)},
     {NULL, HOLDS, 0},

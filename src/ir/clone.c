@@ -82,6 +82,7 @@ IrVariable *ir_local_like(const IrVariable *variable) {
         ir_new_variable(variable->name, variable->type, IR_STORAGE_LOCAL, variable->position);
     local->is_temporary = variable->is_temporary;
     local->is_counter = variable->is_counter;
+    local->is_unshared = variable->is_unshared;
     local->is_restrict = variable->is_restrict;
     local->is_volatile = variable->is_volatile;
     local->element_count = variable->element_count;

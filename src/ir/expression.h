@@ -68,8 +68,9 @@ typedef struct IrVariable {
     bool is_restrict;  /* a pointer whose target is reached through it alone */
     bool is_logical;   /* an integer that only ever holds 0 or 1 */
     bool is_volatile;
-    bool leads_on;  /* captured: a kernel may load pointers from it, or from its target */
-    bool is_shared; /* after lowering: a local in the shared memory of a GPU block */
+    bool is_unshared; /* each iteration's copy of a scalar that the source lets them share */
+    bool leads_on;    /* captured: a kernel may load pointers from it, or from its target */
+    bool is_shared;   /* after lowering: a local in the shared memory of a GPU block */
 
     /* The elements of an array of unknown count, as a 64-bit integer; null if nobody knows. For a
      * local it is evaluated by the variable's IR_ALLOCATE statement. */

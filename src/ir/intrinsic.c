@@ -86,6 +86,14 @@ static const IrIntrinsic intrinsics[] = {
     ACTION("atomic_add_real"), ACTION("atomic_and"), ACTION("atomic_or"), ACTION("atomic_xor"),
     QUERY("staged"), /* only between scheduling and lowering: see IrStaging */
 
+    /* -acc=check and -gpu=autocompare: see watch.h. */
+    QUERY("watch_base"), QUERY("check_access"), QUERY("check_scalar"), ACTION("check_birth"),
+    ACTION("check_gang"), ACTION("check_loop"), ACTION("check_iteration"),
+    ACTION("check_reduction"), ACTION("check_loop_end"), ACTION("check_arrival"),
+    ACTION("check_inference"), ACTION("check_value"), ACTION("compare_next"),
+    QUERY("is_comparing"), QUERY("compare_access"), QUERY("compare_global"),
+    ACTION("compare_give_up"),
+
     /* The host's program of a construct: see launch.h. */
     QUERY("on_gpu"), QUERY("on_host"), QUERY("cpu_gangs"), QUERY("power_of_two"),
     QUERY("reciprocal"), QUERY("resident_blocks"), QUERY("bytes_after"), ACTION("scratch"),

@@ -293,6 +293,7 @@ typedef struct {
     LIST(IrLayout *) layouts;
     IrKeyList followed;                        /* by any of its device code */
     bool is_managed, is_pinned, copies_deeply; /* by -gpu= */
+    bool is_checked, is_compared, is_strict;   /* see passes/watch/watch.h */
     bool translates;                           /* has an IR_TRANSLATE */
     LIST(IrConstruct *) constructs;
     uint32_t construct_serial; /* the number in the newest entry */

@@ -12,6 +12,7 @@ typedef struct {
     bool ignores_async;     /* -acc=sync */
     bool never_hoists;      /* -acc=nohoist */
     bool copies_deeply;     /* -gpu=deepcopy */
+    bool checks, compares;  /* -acc=check, -gpu=autocompare */
     const char *dump_after; /* "front", a pass's name, "all" or null: the IR, to standard error */
 } PassOptions;
 

@@ -16,6 +16,7 @@ typedef struct {
     RoleKind kind;
     IrOperator operation;
     bool starts_as_outside; /* a private one: each iteration starts with the outer value */
+    bool may_be_carried;    /* such a one: the source would let an iteration see another's value */
     bool writes_through;    /* a private one: each assignment goes to the outer variable too */
     IrStatement *final;     /* a private one: gives the outer variable its value after the loop */
 } Role;

@@ -93,6 +93,7 @@ static void privatize(IrStatement *body, const Role *role) {
         ir_visit_statements(body, write_through, &(WriteThrough){local, role->variable});
     }
     if (role->starts_as_outside) {
+        local->is_unshared = role->may_be_carried;
         ir_insert(body, 0, ir_assign(ir_use(local), ir_use(role->variable), body->position));
     }
 }

@@ -90,7 +90,7 @@ static void trust_scalar(const PlanRequest *request, IrVariable *variable, Plan 
         if (belongs_inside(request, variable)) {
             return;
         }
-        role.starts_as_outside = true;
+        role.starts_as_outside = role.may_be_carried = true;
         role.writes_through = is_live_after(region, request->loop, variable);
     } else if (is_live_after(region, request->loop, variable)) {
         if (is_gang_state(request, variable)) {

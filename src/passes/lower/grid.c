@@ -2,6 +2,7 @@
 #include "analysis/cost.h"
 #include "ir/walk.h"
 #include "passes/lower/lower.h"
+#include "passes/watch/watch.h"
 
 enum {
     MOST_BLOCKS = INT32_MAX,
@@ -111,6 +112,8 @@ void choose_grid(Lowering *lowering) {
     }
     if (launch->is_tiled) {
         launch->grid[0] = plan_tiles(lowering, ir_sole_loop(launch->body)->loop);
+    } else if (launch->gangs[0] == NULL && is_checked(lowering)) {
+        launch->grid[0] = checked_gangs(launch);
     } else if (launch->gangs[0] == NULL && !launch->has_one_gang) {
         launch->grid[0] =
             lowering->processor == IR_ON_CPU ? wanted_cores(launch) : wanted_blocks(launch);

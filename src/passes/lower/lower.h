@@ -54,6 +54,7 @@ typedef struct {
     const IrLoop *tiled;
     struct Tiling *tiling;
     const IrExpression *turns; /* null, or the host's variable for the tiles that a block takes */
+    struct Watch *watch;       /* null unless the code is instrumented */
 } Lowering;
 
 /* A private copy of a reduction variable. With a count, both expressions point at that many

@@ -4,6 +4,7 @@
 #include "ir/walk.h"
 #include "passes/lower/lower.h"
 #include "passes/passes.h"
+#include "passes/watch/watch.h"
 
 #include <string.h>
 
@@ -143,6 +144,7 @@ static void bind_link(const Lowering *lowering, const IrLink *link, IrStatement 
         work_on_copy(lowering->start, body, link->variable,
                      ir_select(is_absent, ir_use(link->variable), ir_dereference(cell)));
     } else if (is_assigned_in_parallel(body, link->variable) || ir_contains(body, IR_ATOMIC) ||
+               (is_checked(lowering) && lowering->watch->has_one_gang) ||
                !ir_has_variable(ir_assigned_variables(body), link->variable)) {
         relocate_variable(body, link->variable, link->cell);
     } else {
@@ -241,6 +243,9 @@ static IrStatement *lower_whole(Lowering *lowering, IrStatement *whole,
     }
     finish_storage(lowering, output, group);
     ir_append(lowering->start, output);
+    if (lowering->watch != NULL) {
+        instrument(lowering, lowering->start);
+    }
     return lowering->start;
 }
 
@@ -251,7 +256,8 @@ static void lower_launch(IrUnit *unit, IrStatement *statement) {
                          .launch = launch,
                          .host = ir_block(statement->position),
                          .start = ir_block(statement->position),
-                         .gotos = statements_of_kind(launch->body, IR_GOTO)};
+                         .gotos = statements_of_kind(launch->body, IR_GOTO),
+                         .watch = begin_watch(unit, launch->processor, launch)};
     ir_visit_statements(launch->body, restate_sizes, launch);
     lowering.from_host = values_from_host(launch);
     lowering.subscripted = subscripted_arrays(launch->body);
@@ -277,7 +283,7 @@ static void lower_launch(IrUnit *unit, IrStatement *statement) {
                                (Group){is_group ? SCOPE_BLOCK : SCOPE_THREAD, NULL});
     drop_final_barrier(launch->body);
     finish_grid(&lowering, accumulators.count > 0);
-    if (launch->processor == IR_ON_GPU) {
+    if (launch->processor == IR_ON_GPU && lowering.watch == NULL) {
         move_layouts_to_host(&lowering, accumulators.count > 0);
     }
 
@@ -295,17 +301,19 @@ static void lower_launch(IrUnit *unit, IrStatement *statement) {
     *statement = *lowering.host;
 }
 
-static void lower_routine(IrFunction *function, IrProcessor processor) {
+static void lower_routine(const IrUnit *unit, IrFunction *function, IrProcessor processor) {
     IrStatement *body = function->versions[processor];
     Lowering lowering = {.processor = processor,
                          .start = ir_block(body->position),
-                         .gotos = statements_of_kind(body, IR_GOTO)};
+                         .gotos = statements_of_kind(body, IR_GOTO),
+                         .watch = begin_watch(unit, processor, NULL)};
     IrStatement *whole = ir_block(body->position);
     copy_changed_values(whole, body);
     ir_append(whole, body);
-    const Scope scope = processor == IR_ON_CPU || function->level == 0 ? SCOPE_THREAD
-                        : function->level == IR_VECTOR                 ? SCOPE_LANES
-                                                                       : SCOPE_BLOCK;
+    const bool is_alone = processor == IR_ON_CPU || function->level == 0 || is_checked(&lowering);
+    const Scope scope = is_alone                       ? SCOPE_THREAD
+                        : function->level == IR_VECTOR ? SCOPE_LANES
+                                                       : SCOPE_BLOCK;
     function->versions[processor] =
         lower_whole(&lowering, whole, (AccumulatorList){0}, (Group){scope, NULL});
 }
@@ -315,11 +323,14 @@ void lower_kernels(IrUnit *unit, const PassOptions *options) {
     FOR_EACH (function, unit->functions) {
         for (IrProcessor processor = IR_ON_GPU; processor < IR_PROCESSORS; processor++) {
             if ((*function)->versions[processor] != NULL) {
-                lower_routine(*function, processor);
+                lower_routine(unit, *function, processor);
             }
         }
     }
     FOR_EACH (construct, unit->constructs) {
+        if (unit->is_checked && ir_is_compute(*construct)) {
+            watch_host_values(*construct);
+        }
         const IrLaunchList launches = ir_launches((*construct)->body);
         FOR_EACH (launch, launches) {
             lower_launch(unit, *launch);

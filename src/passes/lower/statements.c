@@ -2,6 +2,7 @@
 #include "analysis/effects.h"
 #include "ir/walk.h"
 #include "passes/lower/lower.h"
+#include "passes/watch/watch.h"
 
 static void lower_block(Lowering *lowering, IrStatement *output, IrStatement *block, Group group) {
     if (block->block.exit != NULL || lowering->gotos.count > 0) {
@@ -124,15 +125,19 @@ void lower_for_device(Lowering *lowering, IrStatement *output, IrStatement *stat
     }
     if (statement->kind == IR_ALLOCATE) {
         place_array(lowering, output, statement, group);
+    } else if (lowering->watch != NULL && statement->kind == IR_LOOP &&
+               (is_partitioned || statement->loop->is_parallel)) {
+        lower_watched_loop(lowering, output, statement);
     } else if (is_partitioned && lowering->processor == IR_ON_CPU) {
         lower_cpu_loop(lowering, output, statement);
     } else if (is_partitioned) {
         lower_gpu_loop(lowering, output, statement, group);
     } else if (group.scope != SCOPE_THREAD) {
         lower_for_group(lowering, output, statement, group);
-    } else if (statement->kind == IR_LOOP && statement->loop->batch > 1) {
+    } else if (statement->kind == IR_LOOP && statement->loop->batch > 1 &&
+               lowering->watch == NULL) {
         write_out(lowering, output, statement->loop);
-    } else if (statement->kind == IR_ATOMIC) {
+    } else if (statement->kind == IR_ATOMIC && lowering->watch == NULL) {
         lower_atomic_step(lowering, output, statement);
     } else {
         lower_structure(lowering, output, statement, group);

@@ -3,6 +3,7 @@
  * memory at the launch. The rest come from the heap. */
 #include "ir/walk.h"
 #include "passes/lower/lower.h"
+#include "passes/watch/watch.h"
 
 enum {
     /* A GPU reserves a kernel's stack for every thread that it can hold. */
@@ -182,6 +183,11 @@ static void place_outside(Lowering *lowering, IrStatement *output, IrVariable *v
     relocate(lowering, output, variable,
              host_knows(lowering, count) ? in_scratch(lowering, variable, count, group.scope)
                                          : in_heap(lowering, output, variable, count, group));
+    if (is_checked(lowering)) {
+        announce_private(output, variable,
+                         LIST_AT(lowering->relocated, lowering->relocated.count - 1).address,
+                         count);
+    }
 }
 
 static int64_t element_count(const IrVariable *variable) {

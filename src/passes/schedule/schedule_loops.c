@@ -6,6 +6,7 @@
 #include "ir/walk.h"
 #include "passes/passes.h"
 #include "passes/schedule/schedule.h"
+#include "passes/watch/watch.h"
 
 /* A loop with fewer iterations does not fill a large GPU with one thread for each. */
 enum { ENOUGH_ITERATIONS = 32768, ALL_LEVELS = IR_GANG | IR_WORKER | IR_VECTOR };
@@ -179,15 +180,43 @@ static void schedule_by_strides(IrStatement *block, const IrLaunch *general) {
     append_launch(choice->branch.else_body, &plan, false, "");
 }
 
+/* The CPU's version runs on a CPU device, and also just before the GPU's. */
+static void schedule_compared(IrStatement *block, const IrLaunch *launch) {
+    const IrExpression *on_gpu = build_query("on_gpu", ir_bool(), NO_ARGUMENTS);
+    IrStatement *on_cpu =
+        build_if(block, ir_binary(IR_OR, ask_to_compare(block, launch), ir_unary(IR_NOT, on_gpu)));
+    const Plan plan = plan_launch(on_cpu, launch, IR_ON_CPU, false);
+    append_launch(on_cpu, &plan, false, "");
+    schedule_by_strides(build_if(block, on_gpu), launch);
+}
+
+/* A checked kernel reads just what its source does. */
+static bool drop_cache(IrStatement *statement, void *context) {
+    (void)context;
+    if (statement->kind == IR_CACHE) {
+        *statement = *ir_block(statement->position);
+    }
+    return true;
+}
+
 static void schedule_launch(const IrUnit *unit, IrStatement *statement) {
     IrLaunch *launch = statement->launch;
     launch->traffic = kernel_traffic(launch);
+    if (unit->is_compared) {
+        *statement = *ir_block(statement->position);
+        schedule_compared(statement, launch);
+        return;
+    }
     const bool on_gpu = ir_construct_runs_on(unit, launch->construct, IR_ON_GPU);
     const bool on_cpu = ir_construct_runs_on(unit, launch->construct, IR_ON_CPU);
     const IrExpression *condition =
         on_gpu && on_cpu ? build_query("on_gpu", ir_bool(), NO_ARGUMENTS) : ir_boolean(on_gpu);
     *statement = *ir_if(condition, statement->position);
-    if (on_gpu) {
+    if (on_gpu && unit->is_checked) {
+        ir_visit_statements(launch->body, drop_cache, NULL);
+        const Plan plan = plan_launch(statement->branch.then_body, launch, IR_ON_GPU, false);
+        append_launch(statement->branch.then_body, &plan, true, "");
+    } else if (on_gpu) {
         schedule_by_strides(statement->branch.then_body, launch);
     }
     if (on_cpu) {

@@ -1,0 +1,388 @@
+/* The hooks of a kernel's accesses. Each access keeps a view of the area that it last used, and
+ * goes by that alone while it meets nothing suspicious. */
+#include "check/state.h"
+#include "core/failure.h"
+#include "managed/managed.h"
+#include "memory/unsure.h"
+
+#include <link.h>
+#include <stdlib.h>
+
+enum { PAGE = 4096, ADDRESS_BITS = 48 };
+
+/* The arrays of bytes are biased, so that a device address indexes them. In an area with one side,
+ * both are the device's memory itself. */
+typedef struct __attribute__((may_alias)) View {
+    Address start;
+    size_t span; /* of the addresses at which the whole access fits; 0 if it has no area */
+    Address base, base_mask;
+    Address cells, host, snapshot;
+    Area *area; /* null for constants */
+    Site *site;
+    struct View *next;
+    SiteId id;
+    uint8_t shift;
+    bool is_private, is_listed;
+} View;
+
+_Static_assert(sizeof(View) <= sizeof(((GangwayAccess *)0)->runtime), "a view has no room");
+
+static View *views;
+
+static inline View *view_of(GangwayAccess *access) {
+    return (View *)access->runtime;
+}
+
+void forget_views(void) {
+    for (; views; views = views->next) {
+        views->span = 0;
+        views->is_listed = false;
+    }
+}
+
+/* ---- The quick way ---- */
+
+#define QUICK static inline __attribute__((always_inline))
+
+QUICK Cell *cell_at(const View *view, Address address, unsigned shift) {
+    return (Cell *)pointer_to(view->cells + (address >> shift) * sizeof(Cell));
+}
+
+QUICK bool load_quickly(const View *view, Address address, size_t size, unsigned shift) {
+    Cell *cell = cell_at(view, address, shift);
+    const uint8_t mask = mask_of(address, size, shift);
+    const uint8_t newer = cell->newer & mask;
+    const uint8_t undefined = cell->undefined & mask;
+    const Address expected = newer ? view->snapshot + address : address;
+    if (__builtin_expect(undefined, 0)
+            ? (undefined & newer) != mask
+            : memcmp(pointer_to(expected), pointer_to(view->host + address), size) != 0)
+        return false;
+    if ((cell->written_mask & mask) && is_unordered(cell->written, view->is_private))
+        return false;
+    stamp_load(cell, mask, view->id, view->is_private);
+    return true;
+}
+
+QUICK bool store_quickly(const View *view, Address address, size_t size, unsigned shift) {
+    Cell *cell = cell_at(view, address, shift);
+    const uint8_t mask = mask_of(address, size, shift);
+    if (((cell->written_mask & mask) && is_unordered(cell->written, view->is_private)) ||
+        ((cell->read_mask & mask) && is_unordered(cell->read, view->is_private)))
+        return false;
+    memmove(pointer_to(view->snapshot + address), pointer_to(view->host + address), size);
+    stamp_store(cell, mask);
+    note_device_store(cell, mask, view->id);
+    return true;
+}
+
+QUICK bool touch_cell(const View *view, Address address, size_t size, unsigned shift, bool stores) {
+    return stores ? store_quickly(view, address, size, shift)
+                  : load_quickly(view, address, size, shift);
+}
+
+/* Doing a cell twice does no harm, so the careful way may start over. */
+QUICK bool touch_quickly(const View *view, Address address, size_t size, bool stores) {
+    if (size == 8 && view->shift == 3 && address % 8 == 0)
+        return touch_cell(view, address, 8, 3, stores);
+    if (size == 4 && view->shift == 2 && address % 4 == 0)
+        return touch_cell(view, address, 4, 2, stores);
+    if (size == 1 && view->shift == 2)
+        return touch_cell(view, address, 1, 2, stores);
+    if (size == 2 && view->shift == 2 && address % 2 == 0)
+        return touch_cell(view, address, 2, 2, stores);
+    if ((size | address) % (1U << view->shift) != 0)
+        return false;
+    for (const Address end = address + size; address < end; address += 1U << view->shift)
+        if (!(view->shift == 3 ? touch_cell(view, address, 8, 3, stores)
+                               : touch_cell(view, address, 4, 2, stores)))
+            return false;
+    return true;
+}
+
+QUICK bool is_in_view(const View *view, const void *base, const void *address) {
+    return address_of(address) - view->start < view->span &&
+           ((address_of(base) ^ view->base) & view->base_mask) == 0;
+}
+
+/* ---- The careful way ---- */
+
+static void touch_area(const GangwayAccess *access, Touch touch, Address address) {
+    touch.offset = device_offset(touch.area, address);
+    touch.unit = access->size > 1 ? (size_t)access->size : touch.area->element_size;
+    touch.unit = smaller_size(touch.unit ? touch.unit : sizeof(double), touch.size);
+    if (access->flags & GANGWAY_ACCESS_LOADS)
+        judge_load(&touch);
+    if (access->flags & GANGWAY_ACCESS_STORES)
+        judge_store(&touch);
+}
+
+/* An atomic step on what only atomic steps have touched in this kernel finds nothing new. */
+static bool repeats_atomic_step(const GangwayAccess *access, const View *view, Address address) {
+    const Cell *cell = cell_at(view, address, view->shift);
+    const uint8_t mask = mask_of(address, (size_t)access->size, view->shift);
+    return (access->flags & GANGWAY_ACCESS_ATOMIC) && cell->writer == view->id &&
+           lies_in_one_cell(address, (size_t)access->size, view->shift) &&
+           cell->written >= now.start && cell->written < now.iteration &&
+           (cell->written_mask & mask) == mask && cell->reader == view->id &&
+           is_unordered(cell->written, view->is_private);
+}
+
+__attribute__((noinline)) static void *touch_carefully(GangwayAccess *access, const void *base,
+                                                       void *address, const void *value) {
+    const View *view = view_of(access);
+    if (!view->area ||
+        (access->size <= 8 && repeats_atomic_step(access, view, address_of(address))))
+        return address;
+    touch_area(access,
+               (Touch){view->area, .size = (size_t)access->size, .site = view->site,
+                       .base = address_of(base), .value = value},
+               address_of(address));
+    return address;
+}
+
+void *gangway_check_load(GangwayAccess *access, const void *base, void *address) {
+    const View *view = view_of(access);
+    if (!is_in_view(view, base, address))
+        return NULL;
+    return view->shift && touch_quickly(view, address_of(address), (size_t)access->size, false)
+               ? address
+               : touch_carefully(access, base, address, NULL);
+}
+
+void *gangway_check_store(GangwayAccess *access, const void *base, void *address,
+                          const void *value) {
+    const View *view = view_of(access);
+    if (!is_in_view(view, base, address))
+        return NULL;
+    return !(access->flags & GANGWAY_ACCESS_LOADS) &&
+                   touch_quickly(view, address_of(address), (size_t)access->size, true)
+               ? address
+               : touch_carefully(access, base, address, value);
+}
+
+/* ---- Finding an access's area ---- */
+
+static void set_view(GangwayAccess *access, Area *area, Address base, Run range) {
+    View *view = view_of(access);
+    const size_t size = (size_t)access->size;
+    view->start = range.start;
+    view->span = range.end - range.start >= size ? range.end - range.start - size + 1 : 0;
+    view->base = base;
+    view->base_mask = access->flags & GANGWAY_ACCESS_ANCHORED ? UINTPTR_MAX : 0;
+    view->area = area;
+    view->shift = area ? (uint8_t)area->shift : 0;
+    if (area) {
+        const Address first = address_of(device_bytes(area));
+        view->cells = address_of(area->cells) - (first >> area->shift) * sizeof(Cell);
+        view->host = has_two_sides(area) ? area->host - area->device : 0;
+        view->snapshot = has_two_sides(area) ? address_of(area->snapshot) - first : 0;
+        view->is_private = area->is_private;
+    }
+    if (!view->is_listed) {
+        view->next = views;
+        views = view;
+    }
+    view->is_listed = true;
+}
+
+/* Messages about the host's side name elements as a kernel did, and best as the one that stored. */
+static void lend_shape(Area *area, const Shape *shape) {
+    if (area->kind == AREA_LOCAL || area->kind == AREA_SCRATCH)
+        return;
+    if (!area->shape && (shape->rank > 0 || !area->name))
+        area->shape = duplicate(shape, sizeof *shape);
+    else if (area->shape && shape->rank > 0 && shape->is_of_store && !area->shape->is_of_store)
+        *area->shape = *shape;
+}
+
+static bool is_based_at(const Area *area, Address base) {
+    if (base - area->device <= area->size)
+        return true;
+    for (const Base *own = area->mapping ? &area->mapping->base : NULL; own; own = own->next)
+        if (mapping_to_device(area->mapping, own->node.key) == base)
+            return true;
+    return false;
+}
+
+/* The base of a section a[5:n] lies before its area, and perhaps in another. */
+static const Area *area_based_at(Address base) {
+    enum { FARTHEST_SECTION = 64 };
+    const Area *area = area_above(base);
+    for (int i = 0; area && i < FARTHEST_SECTION; i++, area = area_above(area->device))
+        if (is_based_at(area, base))
+            return area;
+    area = area_for(now.device, base);
+    return area && area->kind != AREA_LOCAL && area->kind != AREA_SCRATCH ? area : NULL;
+}
+
+/* A managed block has no bases but its own bytes, and a pointer may lie just before one. */
+static bool has_strayed(const Area *area, Address base) {
+    if ((area->kind != AREA_MAPPED && area->kind != AREA_MANAGED) || is_based_at(area, base) ||
+        (area->kind == AREA_MANAGED && area->device - base <= 2 * sizeof(double)))
+        return false;
+    const Area *own = area_based_at(base);
+    return own && own->kind == area->kind &&
+           (!own->mapping || own->mapping->block != area->mapping->block);
+}
+
+static int find_constants(struct dl_phdr_info *object, size_t size, void *context) {
+    (void)size;
+    Run *range = context;
+    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
+         part++) {
+        const Address start = object->dlpi_addr + part->p_vaddr;
+        if (((part->p_type == PT_LOAD && !(part->p_flags & PF_W)) ||
+             part->p_type == PT_GNU_RELRO) &&
+            range->start - start < part->p_memsz) {
+            *range = (Run){start, start + part->p_memsz};
+            return 1;
+        }
+    }
+    return 0;
+}
+
+/* ---- Accesses that have no area ---- */
+
+static bool can_read(Address start, size_t size) {
+    static Address readable_page;
+    static Stamp readable_since;
+    if (readable_since == now.start && start - readable_page + size <= PAGE &&
+        start >= readable_page)
+        return true;
+    if (start < PAGE || unsure_readable_until(now.device, start, start + size) != start + size)
+        return false;
+    readable_page = start / PAGE * PAGE;
+    readable_since = now.start;
+    return true;
+}
+
+/* The kernel goes on with the host's value where there is one, and its store is dropped. */
+static void *stand_in(Address host, size_t size) {
+    static struct {
+        void *bytes;
+        size_t size;
+    } buffers[4];
+    static size_t turn;
+    __typeof__(*buffers) *buffer = &buffers[turn++ % COUNT_OF(buffers)];
+    if (buffer->size < size) {
+        free(buffer->bytes);
+        *buffer = (__typeof__(*buffer)){allocate(size), size};
+    }
+    return host && can_read(host, size) ? memcpy(buffer->bytes, pointer_to(host), size)
+                                        : memset(buffer->bytes, 0, size);
+}
+
+static const Area *nearest_area(Address address) {
+    const Area *below = area_below(address);
+    const Area *above = area_above(address);
+    const Area *area =
+        !below || (above && above->device - address < address - below->device - below->size)
+            ? above
+            : below;
+    if (!area || area->kind == AREA_LOCAL || area->kind == AREA_SCRATCH)
+        return NULL;
+    return address - (area->device - area->size - PAGE) < 3 * area->size + 2 * (size_t)PAGE ? area
+                                                                                            : NULL;
+}
+
+static void *refuse(Site *site, Address base, Address address, size_t size) {
+    const Area *own = area_based_at(base);
+    own = own ? own : nearest_area(address);
+    if (own) {
+        const Address end = own->device + own->size;
+        report_outside(site, base, address >= own->device && address < end ? end : address, own);
+        return stand_in(has_two_sides(own) ? address - own->device + own->host : 0, size);
+    }
+    /* The runtime sets high bits in a pointer whose target is absent; see unmapped.c. */
+    const Address host = address & (((Address)1 << ADDRESS_BITS) - 1);
+    report_absent(site, base, address, can_read(host, 1));
+    return stand_in(host, size);
+}
+
+/* Neighbouring areas of one variable serve as one. */
+static bool is_covered(Address address, size_t size, Address base, bool is_anchored) {
+    for (const Address end = address + size; address < end;) {
+        const Area *area = area_for(now.device, address);
+        if (!area || (is_anchored && has_strayed(area, base)))
+            return false;
+        address = area->device + area->size;
+    }
+    return true;
+}
+
+static void touch_areas(GangwayAccess *access, Touch touch, Address address, Run bounds) {
+    for (const Address end = address + touch.size; address < end; address += touch.size) {
+        Area *area = touch.area = area_for(now.device, address);
+        if (access->size % 8 != 0 && end - address == (size_t)access->size)
+            area_narrow(area);
+        lend_shape(area, &touch.site->shape);
+        const Address area_end = area->device + area->size;
+        set_view(access, area, touch.base,
+                 (Run){area->device > bounds.start ? area->device : bounds.start,
+                       smaller_size(area_end, bounds.end)});
+        touch.size = smaller_size(end, area_end) - address;
+        touch_area(access, touch, address);
+        touch.value = touch.value ? (const char *)touch.value + touch.size : NULL;
+    }
+}
+
+void *gangway_check_access(GangwayAccess *access, const void *base, void *address, int64_t bytes,
+                           const void *value, const int64_t *shape) {
+    if (!now.device || bytes <= 0)
+        return address;
+    View *view = view_of(access);
+    if (!view->site) {
+        view->site = kernel_site(access);
+        view->id = view->site->id;
+    }
+    const Touch touch = {
+        .size = (size_t)bytes, .site = view->site, .base = address_of(base), .value = value};
+    const Address start = address_of(address);
+    shape_update(&view->site->shape, touch.base, shape);
+    Run bounds = {0, UINTPTR_MAX};
+    if (access->extent > 0) {
+        bounds = (Run){touch.base, touch.base + (size_t)access->extent};
+        if (start < bounds.start || start + touch.size > bounds.end) {
+            report_beyond_private(view->site, touch.base, start, bounds);
+            return stand_in(0, touch.size);
+        }
+        local_area_for(start);
+    }
+    if (is_covered(start, touch.size, touch.base, access->flags & GANGWAY_ACCESS_ANCHORED)) {
+        touch_areas(access, touch, start, bounds);
+        return address;
+    }
+    Run constants = {start, start};
+    if ((access->flags & GANGWAY_ACCESS_STORES) || !dl_iterate_phdr(find_constants, &constants))
+        return refuse(view->site, touch.base, start, touch.size);
+    set_view(access, NULL, touch.base, constants);
+    return address;
+}
+
+void gangway_check_birth(void *address, int64_t bytes, uint32_t life) {
+    static Area *last;
+    static Stamp last_since;
+    if (!now.device || !address || bytes <= 0)
+        return;
+    if (life != GANGWAY_LIFE_SCALAR)
+        memset(address, POISON_BYTE, (size_t)bytes);
+    const Address end = address_of(address) + (size_t)bytes;
+    for (Address start = address_of(address); start < end; start = last->device + last->size) {
+        if (last_since != now.start || start - last->device >= last->size)
+            last = local_area_for(start);
+        last_since = now.start;
+        last->is_private = life != GANGWAY_LIFE_HEAP;
+        const size_t size = smaller_size(end, last->device + last->size) - start;
+        FOR_EACH_PORTION(portion, last, device_offset(last, start), size) {
+            Cell *cell = portion.cell;
+            const uint8_t others = (uint8_t)~portion.mask;
+            cell->written_mask &= others;
+            cell->read_mask &= others;
+            cell->read = cell->read_mask ? cell->read : 0;
+            cell->newer &= others;
+            cell->undefined = life == GANGWAY_LIFE_SCALAR ? cell->undefined & others
+                                                          : cell->undefined | portion.mask;
+        }
+    }
+}

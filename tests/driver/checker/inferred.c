@@ -1,0 +1,9 @@
+#include <stdio.h>
+
+int main(void) {
+    int sum = 0;
+#pragma acc parallel loop
+    for (int i = 0; i < 10; i++) // fault: race | add 'reduction(+:sum)'
+        sum += i;
+    printf("done %d\n", sum);
+}
