@@ -1,6 +1,7 @@
 /* Registers and unloads modules, and keeps their slots pointing at the device's variables. */
 #include "core/module.h"
 
+#include "check/checker.h"
 #include "core/failure.h"
 #include "managed/managed.h"
 
@@ -54,6 +55,8 @@ void gangway_register(GangwayModule *module) {
 ModuleSummary modules_summary(void) {
     lock_list();
     ModuleSummary summary = {UINT32_MAX, !registrations, generation};
+    if (checker_is_on && !registrations) /* a checked program that only calls the routines */
+        summary = (ModuleSummary){GANGWAY_TARGET_EMULATED | GANGWAY_TARGET_HOST, false, generation};
     for (const Registration *entry = registrations; entry; entry = entry->next)
         summary.targets &= entry->module->targets;
     unlock_list();

@@ -157,6 +157,7 @@ struct IrStatement {
         IrBlock block;
         struct {
             const IrExpression *place, *value;
+            bool is_speculative; /* copies what the source may never read, so it is not checked */
         } assign;
         IrCall call;
         struct {

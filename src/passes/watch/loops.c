@@ -62,7 +62,7 @@ static void announce_inferences(Watch *watch, IrStatement *output, const IrState
     const IrConstruct *construct = watch->launch == NULL ? NULL : watch->launch->construct;
     FOR_EACH (reduction, loop->clauses.reductions) {
         const char *text = reduction->item.text;
-        if (reduction->is_implicit && !reduction->item.variable->is_counter && text != NULL &&
+        if (reduction->is_implicit && !loop->index->is_counter && text != NULL &&
             is_asserted(construct, loop->clauses.mode) && !is_reduced_outside(watch, text)) {
             const char *clause =
                 arena_format("reduction(%s:%s)", ir_reduction_text(reduction->operation), text);

@@ -86,7 +86,9 @@ static void instrument_assignment(Instrumenter *instrumenter, IrStatement *state
         return;
     }
     watch->updated = place;
-    const IrExpression *value = watch_value(watch, statement->assign.value);
+    const IrExpression *value = statement->assign.value;
+    value =
+        statement->assign.is_speculative && !watch->compares ? value : watch_value(watch, value);
     watch->updated = NULL;
     if (!is_watched(watch, place)) {
         *statement = *ir_assign(watch_place(watch, place, 0, NULL), value, statement->position);

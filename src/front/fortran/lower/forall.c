@@ -2,6 +2,7 @@
  * the foralls round it. What one iteration reads and another may write is copied beforehand, and
  * the terms are made to read that snapshot. */
 #include "front/fortran/lower/arrays.h"
+#include "ir/walk.h"
 
 typedef struct {
     FSymbol *symbol;
@@ -100,6 +101,14 @@ static bool is_endangered(const Protector *protector, const FTerm *read) {
     return false;
 }
 
+static bool mark_speculative(IrStatement *statement, void *context) {
+    (void)context;
+    if (statement->kind == IR_ASSIGN) {
+        statement->assign.is_speculative = true;
+    }
+    return true;
+}
+
 /* A new variable with the designator's value and bounds. */
 static const FTerm *snapshot_of(Protector *protector, const FTerm *designator) {
     FOR_EACH (snapshot, protector->snapshots) {
@@ -111,7 +120,11 @@ static const FTerm *snapshot_of(Protector *protector, const FTerm *designator) {
     const FArray *array = f_prepare(lowering, designator);
     FStorage storage =
         f_temporary(lowering, array->type, array->rank, array->extents, array->length);
+    const size_t earlier = lowering->block->block.statements.count;
     f_copy_elements(lowering, f_storage_array(lowering, &storage), array, NULL);
+    for (size_t index = earlier; index < lowering->block->block.statements.count; index++) {
+        ir_visit_statements(lowering->block->block.statements.items[index], mark_speculative, NULL);
+    }
     if (array->rank > 0 && array->reference->is_whole) {
         IrDimension *axes = arena_copy(storage.axes, storage.rank * sizeof *axes);
         for (size_t axis = 0; axis < storage.rank; axis++) {
