@@ -74,6 +74,8 @@ static bool withdraw_callers(const IrUnit *unit, GHashTable *needed, GHashTable 
 }
 
 void check_routines(IrUnit *unit, bool has_spares, RoutineCheck *check, const void *context) {
+    FOR_EACH (function, unit->functions) /* -stdpar offers pure procedures */
+        has_spares |= is_offered(*function);
     g_autoptr(GHashTable) needed = functions_in_use(unit, false);
     g_autoptr(GHashTable) sound = g_hash_table_new(NULL, NULL);
     FOR_EACH (item, unit->functions) {

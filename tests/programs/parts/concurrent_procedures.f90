@@ -58,6 +58,11 @@ pure subroutine note_seven(value, place)
   if (value == 7) place = 70
 end subroutine
 
+pure real(10) function too_wide(value)
+  real(10), intent(in) :: value
+  too_wide = 2*value
+end function
+
 pure subroutine only_for_the_host(text)
   character(*), intent(out) :: text
   write (text, '(i0)') 5
