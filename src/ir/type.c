@@ -7,7 +7,7 @@
 
 static guint hash_type(gconstpointer key) {
     const IrType *type = key;
-    return g_direct_hash(type->element) ^ (guint)(type->size * 31 + type->kind);
+    return g_direct_hash(type->element) ^ ((guint)type->size * 31 + type->kind);
 }
 
 static gboolean same_type(gconstpointer left_key, gconstpointer right_key) {
@@ -69,17 +69,24 @@ const IrType *ir_pointer_type(const IrType *target) {
         .kind = IR_TYPE_POINTER, .size = 8, .alignment = 8, .element = ir_type_element(target)});
 }
 
+/* No memory holds a type whose size this cuts. */
+static int64_t capped_product(int64_t left, int64_t right) {
+    int64_t product = 0;
+    return __builtin_mul_overflow(left, right, &product) ? INT64_MAX / 4 : product;
+}
+
 const IrType *ir_array_type(const IrType *element, int64_t count) {
     if (element->kind == IR_TYPE_ARRAY) {
         const bool is_known = count != IR_UNKNOWN_COUNT && element->count != IR_UNKNOWN_COUNT;
-        count = is_known ? count * element->count : IR_UNKNOWN_COUNT;
+        count = is_known ? capped_product(count, element->count) : IR_UNKNOWN_COUNT;
         element = element->element;
     }
-    return unique((IrType){.kind = IR_TYPE_ARRAY,
-                           .size = count == IR_UNKNOWN_COUNT ? 0 : count * element->size,
-                           .alignment = element->alignment,
-                           .element = element,
-                           .count = count});
+    return unique(
+        (IrType){.kind = IR_TYPE_ARRAY,
+                 .size = count == IR_UNKNOWN_COUNT ? 0 : capped_product(count, element->size),
+                 .alignment = element->alignment,
+                 .element = element,
+                 .count = count});
 }
 
 IrType *ir_record_type(const char *name, int64_t size, int64_t alignment) {

@@ -5,6 +5,16 @@ static bool is_unbounded(const FSyntax *dimension) {
     return dimension->form == F_SYNTAX_RANGE && LIST_AT(dimension->operands, 1) == NULL;
 }
 
+void f_check_bounds(FBounds bounds, Position position) {
+    static const int64_t limit = INT64_C(1) << 60;
+    int64_t lower = 0;
+    int64_t upper = 0;
+    f_integer_value(bounds.lower, &lower);
+    f_integer_value(bounds.upper, &upper);
+    if (MIN(lower, upper) < -limit || MAX(lower, upper) > limit)
+        f_refuse(position, "an array's bounds must lie between -2**60 and 2**60");
+}
+
 static FBounds resolve_bounds(FScope *scope, const FSyntax *dimension) {
     const bool is_range = dimension->form == F_SYNTAX_RANGE;
     const FSyntax *lower = is_range ? LIST_AT(dimension->operands, 0) : NULL;
@@ -14,6 +24,7 @@ static FBounds resolve_bounds(FScope *scope, const FSyntax *dimension) {
         lower != NULL ? f_resolve_integer(scope, lower, "a bound") : f_integer_term(4, 1);
     if (upper != NULL && upper->form != F_SYNTAX_STAR)
         bounds.upper = f_resolve_integer(scope, upper, "a bound");
+    f_check_bounds(bounds, dimension->position);
     return bounds;
 }
 

@@ -178,6 +178,7 @@ static FShape read_shape(FModuleFile *file, const FNode *node, Position position
         if (!is_whole_scalar(bounds[axis].lower) ||
             (!is_open && !is_whole_scalar(bounds[axis].upper)))
             f_refuse_damage(file, position);
+        f_check_bounds(bounds[axis], position);
     }
     return (FShape){(FShapeKind)kind, (uint8_t)rank, bounds};
 }

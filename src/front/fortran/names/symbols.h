@@ -166,6 +166,7 @@ FSymbolList f_common_members(FScope *scope, const char *name, Position position)
 FType f_resolve_type(FScope *scope, const FTypeSyntax *syntax, Position position);
 FType f_default_type(const FOptions *options, FCategory category);
 bool f_is_kind(FCategory category, int64_t kind);
+void f_check_bounds(FBounds bounds, Position position); /* so that extents cannot overflow */
 
 /* Fills a type's components, bindings and layout, or a generic name's specifics. */
 const FDerived *f_complete(const FDerived *derived, Position position);

@@ -88,7 +88,7 @@ static bool unroll(Constructor *constructor, FScope *scope, const FSyntax *loop,
     FSymbol *index = f_lookup(inner, loop->text, loop->position);
     index->kind = F_CONSTANT;
     for (int64_t trip = 0; trip < trips; trip++) {
-        index->value = f_integer_term(index->type.kind, first + trip * step);
+        index->value = f_integer_term(index->type.kind, (int64_t)(first + (__int128_t)trip * step));
         if (elements->count >= F_FOLDED_LIMIT || ++constructor->steps > (size_t)4 * F_FOLDED_LIMIT)
             return false;
         FOR_EACH (item, loop->operands) {

@@ -70,7 +70,8 @@ static FType substring_type(const FTerm *whole, const FTerm *first, const FTerm 
         return f_character_type(1);
     const bool is_known = (first == NULL || f_integer_value(first, &from)) &&
                           f_integer_value(last != NULL ? last : whole->type.length, &to);
-    return f_character_type(is_known ? MAX(to - from + 1, 0) : -1);
+    const __int128_t length = (__int128_t)to - from + 1;
+    return f_character_type(is_known ? (int64_t)CLAMP(length, 0, INT64_MAX) : -1);
 }
 
 static const FTerm *substring_term(FScope *scope, const FTerm *base, const FSyntax *syntax) {
