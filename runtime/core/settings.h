@@ -15,10 +15,10 @@ typedef struct {
     uint64_t is_synchronous;
     bool zeroes_memory;
     uint64_t heap_size, stack_size, pool_size; /* 0: the runtime chooses */
-    uint64_t lapack_threshold; /* multiplications */
+    uint64_t lapack_threshold;                 /* multiplications */
     uint64_t emulated_devices, emulated_memory, emulated_seed;
     uint64_t refused_operation, fatal_operation; /* of an emulated GPU, from 1; 0: none */
-    uint64_t mpi_awareness; /* an Awareness */
+    uint64_t mpi_awareness;                      /* an Awareness */
 } Settings;
 
 /* Reads the environment on the first call, and fails on a bad value. */

@@ -32,7 +32,7 @@ has 'run on one thread' said
 ACC_DEVICE_TYPE=emulate NV_ACC_NOTIFY=1 says 'grid=2x65535' ./a.out
 has_nvrtc || exit 0
 
-for name in $(grep -oE 'ENTRY\(\w+, cu\w+' "$runtime/device/cuda_driver.h" | cut -d ' ' -f 2); do
+grep -oE 'ENTRY\(\w+, cu\w+' "$runtime/device/cuda_driver.h" | while read -r _ name; do
     echo "int outcome(const char *); __attribute__((weak)) int $name() { return outcome(\"$name\"); }"
 done >entries.c
 gcc -shared -fPIC failing_cuda.c entries.c -o libcuda.so.1
