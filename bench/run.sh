@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Builds the benchmarks in build/bench and runs them. The options are those of measure.sh, or
-# `memory` or `applications` and those of the measure.sh in that folder.
+# `memory`, `applications` or `libraries` and those of the measure.sh in that folder.
 set -euo pipefail
 
 bench=$(cd "$(dirname "$0")" && pwd)
 folder=$bench/../build/bench
-if [[ ${1:-} == memory || ${1:-} == applications ]]; then
+if [[ ${1:-} == memory || ${1:-} == applications || ${1:-} == libraries ]]; then
     "$bench/$1/build.sh" "$folder"
     exec "$folder/$1.sh" "${@:2}"
 fi
@@ -14,4 +14,5 @@ status=0
 "$folder/run.sh" "$@" || status=1
 (($# > 0)) || "$0" memory || status=1
 (($# > 0)) || "$0" applications || status=1
+(($# > 0)) || "$0" libraries || status=1
 exit "$status"

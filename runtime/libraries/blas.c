@@ -179,6 +179,7 @@ static bool try_on_device(const Routine *routine, void **arguments, void *result
 #define COMPLEX(stem, ...) SUBROUTINE(C##stem, __VA_ARGS__) SUBROUTINE(Z##stem, __VA_ARGS__)
 #define ALL(stem, ...) REAL(stem, __VA_ARGS__) COMPLEX(stem, __VA_ARGS__)
 
+/* NOLINTBEGIN(readability-function-size): BLAS fixes the parameters */
 /* clang-format off */
 ALL(axpy, "iariwi", 6, 0)
 ALL(copy, "iriwi", 5, 0)
@@ -221,6 +222,7 @@ ALL(trsm, "sutdiiariwi", 11, 4)
 CudaHandle *gangway_cublas_handle(void);
 int32_t gangway_cublas_succeed(void);
 /* clang-format on */
+/* NOLINTEND(readability-function-size) */
 
 #pragma GCC visibility pop
 

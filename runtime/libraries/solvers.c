@@ -4,6 +4,8 @@
 #include "libraries/call.h"
 #include "memory/transfer.h"
 
+#include <float.h>
+
 static Matrix matrix_of(const Call *call, OperandRole role) {
     return (Matrix){call->operands[role].device, call->operands[role].leading};
 }
@@ -43,6 +45,21 @@ static int32_t factor_and_solve(Call *call, StepKind factor, StepKind solve) {
     return info != 0 ? info : take_step(call, solve, call->step);
 }
 
+/* LAPACK scales a matrix that is close to underflow. cuSOLVER does not, and then takes entries up
+ * to 6 n^2 times the smallest normal number for zeros. */
+static void check_scale(Call *call, const Step *step) {
+    const bool is_single = real_size(step->precision) == sizeof(float);
+    const double limit =
+        6.0 * step->n * step->n * (is_single ? FLT_MIN / FLT_EPSILON : DBL_MIN / DBL_EPSILON);
+    Factor first = {.doubles = {0, 0}};
+    if (!call->obstacle)
+        download_now(region_of(&call->region)->queue, &first, step->list,
+                     real_size(step->precision), "s");
+    const double largest = is_single ? first.singles[0] : first.doubles[0];
+    if (largest > 0 && largest < limit)
+        call->obstacle = "its matrix is too close to underflow for cuSOLVER";
+}
+
 /* A step needs a tall matrix. A wide one is the adjoint of that, with U and VT exchanged. */
 static int32_t gesvd(Call *call) {
     const Step *given = &call->step;
@@ -61,6 +78,7 @@ static int32_t gesvd(Call *call) {
     step.c = new_matrix(call, count, step.letters[1] == 'N' ? 0 : count);
     copy(call, step.a, given->a, is_wide, rows, count);
     const int32_t info = take_step(call, STEP_GESVD, step);
+    check_scale(call, &step);
     if (info == 0 && given->letters[0] != 'N')
         copy(call, given->letters[0] == 'O' ? given->a : given->b, is_wide ? step.c : step.b,
              is_wide, given->m, is_wide ? count : long_count);

@@ -5,24 +5,28 @@
 
 /* ---- Where a statement runs ---- */
 
-static bool prefers_device(Device *device, const GangwaySpan *spans, size_t count, bool is_large,
-                           bool takes_present) {
+/* A construct would use the device's copy of whatever is present, where the statement means the
+ * host's. */
+static GangwayChoice choose(Device *device, const GangwaySpan *spans, int64_t count, bool is_large,
+                            bool takes_present) {
     bool has_present = false;
     int64_t managed_lead = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (int64_t i = 0; i < count; i++) {
         const GangwaySpan *span = &spans[i];
         const Residence residence =
-            span->size > 0 ? residence_of(device, (Address)span->address, 1) : RESIDES_ON_HOST;
+            span->address ? residence_of(device, (Address)span->address, 1) : RESIDES_ON_HOST;
         if (residence == RESIDES_ON_DEVICE ||
-            (residence == RESIDES_ON_BOTH && takes_present && i > 0))
-            return true;
+            (residence == RESIDES_ON_BOTH && takes_present && i > 0 && span->size > 0))
+            return GANGWAY_NEEDS_DEVICE;
         has_present |= residence == RESIDES_ON_BOTH;
         managed_lead += residence == RESIDES_ON_HOST ? -span->size : span->size;
     }
-    for (size_t i = 1; has_present && is_large && i < count; i++)
-        warn_if_stale(device, (Address)spans[i].address, 1,
-                      "put it in 'kernels', or add 'use cutensorEx'");
-    return is_large && !has_present && managed_lead > 0;
+    for (int64_t i = 1; has_present && i < count; i++)
+        if (spans[i].size > 0)
+            warn_if_stale(device, (Address)spans[i].address, 1,
+                          "put the statement in 'kernels', or add 'use cutensorEx'");
+    return is_large && !has_present && managed_lead > 0 ? GANGWAY_PREFERS_DEVICE
+                                                        : GANGWAY_STAYS_ON_HOST;
 }
 
 static atomic_bool follows_queues;
@@ -33,22 +37,22 @@ int32_t gangway_set_statement_stream(int64_t stream) {
     return 0;
 }
 
-int32_t gangway_takes_statement(const char *file, int32_t line, const GangwaySpan *spans,
-                                size_t count, bool takes_present) {
-    const GangwaySource *source = &(GangwaySource){.file = file, .function = "", .line = line};
+GangwayChoice gangway_takes_statement(const char *file, int64_t line, const GangwaySpan *spans,
+                                      int64_t count, int64_t takes_present) {
+    const GangwaySource source = {.file = file, .function = "", .line = (int32_t)line};
     int64_t bytes = 0;
-    for (size_t i = 0; i < count; i++)
+    for (int64_t i = 0; i < count; i++)
         bytes += spans[i].size;
     const bool is_large = bytes >= GANGWAY_SMALLEST_STATEMENT;
-    Device *device = library_device(source, is_large && is_managed());
+    Device *device = library_device(&source, is_large && is_managed());
     if (!device)
-        return false;
-    device_lock(device, source);
-    const bool takes = prefers_device(device, spans, count, is_large, takes_present);
-    if (takes && follows_queues)
+        return GANGWAY_STAYS_ON_HOST;
+    device_lock(device, &source);
+    const GangwayChoice choice = choose(device, spans, count, is_large, takes_present != 0);
+    if (choice != GANGWAY_STAYS_ON_HOST && follows_queues)
         queue_order_after_all(&device->queues.synchronous);
     device_unlock(device);
-    return takes;
+    return choice;
 }
 
 /* ---- Products ---- */
@@ -87,6 +91,7 @@ static bool make_step(const GangwayProduct *product, Step *step) {
                    .alpha = make_factor(precision, product->alpha[0], product->alpha[1]),
                    .beta = make_factor(precision, product->beta[0], product->beta[1])};
     return m > 0 && n > 0 && k > 0 && (m | n | k) <= INT32_MAX &&
+           (double)m * (double)n * (double)k >= GANGWAY_SMALLEST_PRODUCT &&
            describe(&product->left, m, k, &step->a, &step->letters[0]) &&
            describe(&product->right, k, n, &step->b, &step->letters[1]) &&
            describe(&product->result, m, n, &step->c, &result_letter) && result_letter == 'N';

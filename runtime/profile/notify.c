@@ -94,7 +94,9 @@ static void print_event(const Event *event) {
     Fields fields = {0};
     if (event->queue >= 0)
         add(&fields, " queue=%" PRId64, event->queue);
-    if (event->shape)
+    if (event->kernel && event->shape->grid[0] == 0) /* a library chooses its own grids */
+        add(&fields, " routine=%s", event->kernel->name);
+    else if (event->shape)
         add_shape(&fields, event->shape);
     if (event->bytes)
         add(&fields, " variable=%.700s bytes=%zu", event->variable ? event->variable : "-",

@@ -49,7 +49,7 @@ static const GangwayHostRow host[] = {ROUTINES(AS_HOST_CALL)};
 #define DEFINE_ENTRIES(name, routine, precision, count, letters)                                   \
     DEFINE_ENTRY(__wrap_##name##_, routine, precision, count, false)                               \
     DEFINE_ENTRY(gangway_##name##_, routine, precision, count, true)
-ROUTINES(DEFINE_ENTRIES)
+ROUTINES(DEFINE_ENTRIES) /* NOLINT(readability-function-size): LAPACK fixes the parameters */
 
 /* The link defines it: a set of GangwayTarget, which is empty if the line names none. */
 __attribute__((visibility("hidden"))) extern const uint32_t gangway_link_targets;

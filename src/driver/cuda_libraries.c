@@ -45,20 +45,21 @@ static const Library *known_library(const char *name) {
     return NULL;
 }
 
-static void report_missing(const char *name) {
+static void report_missing(const Options *options, const char *name) {
+    const char *file = arena_format("lib%s.%s", name, links_statically(options) ? "a" : "so");
     const Library *library = known_library(name);
     if (library != NULL) {
         report_error(NO_POSITION,
-                     "%s (lib%s.so) was not found: install it with the CUDA toolkit, or as "
+                     "%s (%s) was not found: install it with the CUDA toolkit, or as "
                      "conda-forge's %s, and name the toolkit's folder in GANGWAY_CUDA_HOME",
-                     library->title, name, library->package);
+                     library->title, file, library->package);
         return;
     }
     const char *names = "nvlamath";
     for (size_t index = 0; index < COUNT_OF(libraries); index++)
         names = arena_format("%s, %s", names, libraries[index].name);
-    report_error(NO_POSITION, "'-cudalib=%s': there is no lib%s.so; the usual names are %s", name,
-                 name, names);
+    report_error(NO_POSITION, "'-cudalib=%s': there is no %s; the usual names are %s", name, file,
+                 names);
 }
 
 static void add_named_libraries(const Options *options, StringList *words) {
@@ -71,7 +72,7 @@ static void add_named_libraries(const Options *options, StringList *words) {
         if (can_link_library(options, folder, *name))
             ADD(&found, arena_format("-l%s", *name));
         else if (library == NULL || !library->is_optional)
-            report_missing(*name);
+            report_missing(options, *name);
     }
     if (found.count == 0)
         return;

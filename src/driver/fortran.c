@@ -160,6 +160,7 @@ static bool translate(const void *context) {
         show_messages(messages);
         succeeded = compile_rewritten(compilation, unit, front, errors);
     } else {
+        flush_remarks(options->shows_remarks ? stderr : NULL);
         succeeded = error_count() == errors && compile_original(compilation);
     }
     if (succeeded && is_whole(source, unit) && complete_module_files(modules))

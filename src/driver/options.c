@@ -73,7 +73,8 @@ static const Option table[] = {
     {"-cuda", EXACT, .means = "-cudalib=cudart", .help = "find CUDA's headers; link its runtime"},
     {"-Mcuda", EQUALS, .handle = apply_gpu_settings, .means = "-cuda"},
     {"-cudalib=", PREFIX, .handle = add_cuda_libraries, .usage = "-cudalib=LIST",
-     .help = "also link CUDA libraries: cublas, cufft, curand, cusolver, cusparse..."},
+     .help = "also link CUDA libraries: cublas, cufft...; nvlamath runs LAPACK on the GPU"},
+    {"-cudalib", EXACT, .means = "-cudalib=cublas,cufft,curand,cusolver,cusparse"},
     {"-Mcudalib=", PREFIX, .handle = add_cuda_libraries},
 
     {"--gangway-dump=", PREFIX, .handle = set_dump, .usage = "--gangway-dump=PASS",

@@ -211,6 +211,8 @@ static void apply_gpu_setting(Options *options, const char *option, const char *
         LIST_APPEND(&options->gpu.architectures, number);
     else if (is_numbered(word, "maxregcount:", 16, 255, &number))
         options->gpu.max_registers = number;
+    else if (strcmp(word, "nvlamath") == 0)
+        ADD(&options->cuda_libraries, word);
     else if (after_prefix(word, "maxregcount") != NULL)
         report_error(NO_POSITION, "'%s=%s': write maxregcount:N, with N from 16 to 255", option,
                      word);

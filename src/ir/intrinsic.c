@@ -101,6 +101,7 @@ static const IrIntrinsic intrinsics[] = {
     ACTION("translate"), ACTION("item_address"), ACTION("translate_back"), ACTION("find"),
     ACTION("peek"), ACTION("poke"), ACTION("signal"), ACTION("announce"), ACTION("lasting"),
     ACTION("result_start"),
+    QUERY("product"), ACTION("multiply"),
 };
 /* clang-format on */
 

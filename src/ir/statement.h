@@ -75,6 +75,11 @@ typedef struct {
     IrStatement *body;
     IrLoopClauses clauses;
 
+    /* Null, or a call of the intrinsic "product", whose arguments are the members of a
+     * GangwayProduct that does just what this nest does. If the nest becomes a kernel of its own,
+     * the host first offers that to the device's library. */
+    const IrExpression *product;
+
     /* Decided by the passes, for each loop of a collapsed nest too. A parallel loop has a fixed
      * trip count, nothing jumps out of it, and its iterations may run in any order or at once,
      * given clauses.reductions (which the passes add to). Its private variables are locals of its

@@ -33,6 +33,9 @@ bool ir_targets(const IrUnit *unit, IrProcessor processor) {
 }
 
 bool ir_construct_runs_on(const IrUnit *unit, const IrConstruct *construct, IrProcessor processor) {
+    if (construct->is_for_gpu) {
+        return processor == IR_ON_GPU;
+    }
     const bool may_stay = construct->condition != NULL || construct->self != NULL;
     return ir_targets(unit, processor) || (processor == IR_ON_CPU && may_stay);
 }

@@ -167,6 +167,7 @@ typedef struct IrConstruct {
     const char *procedure; /* the enclosing one, for messages */
     const char *entry;     /* the symbol that the host calls */
     bool is_combined;
+    bool is_for_gpu;               /* the host calls it only while the device is a GPU */
     bool is_implied;               /* a kernels construct that stands for a do concurrent */
     struct IrConstruct *enclosing; /* the nearest data construct round it, in the same procedure */
     LIST(IrInput) inputs;

@@ -66,6 +66,7 @@ static void add_loop_slots(IrSlotList *slots, IrLoop *loop) {
     add_slot(slots, &loop->limit);
     add_slot(slots, &loop->step);
     add_slot(slots, &loop->guard);
+    add_slot(slots, &loop->product);
     add_slot(slots, &loop->clauses.gangs);
     add_slot(slots, &loop->clauses.workers);
     add_slot(slots, &loop->clauses.vector_length);

@@ -103,7 +103,8 @@ static void find_narrow_kernels(Adviser *adviser) {
     FOR_EACH (row, rows) {
         const DeviceUse *device = find_device_use(adviser->profile, row->device);
         const double room = device->is_gpu > 0 ? FEW_THREADS : device->processors - 1;
-        if (row->threads > room || !matters(adviser, row->time) ||
+        const bool is_library = row->threads == 0;
+        if (is_library || row->threads > room || !matters(adviser, row->time) ||
             row->time < row->timed * 5 * SHORT_GAP)
             continue;
         advise(adviser, row->time,

@@ -4,6 +4,7 @@
 #define GANGWAY_LAUNCH_H
 
 #include <gangway/common.h>
+#include <gangway/libraries.h>
 
 /* Waking the other cores takes about as long as this many operations. */
 enum { GW_WORK_FOR_ALL_CORES = 40000 };
@@ -44,6 +45,7 @@ GW_INLINE gw_u64 gw_reciprocal(gw_i64 divisor) {
 #define gw_scratch_copy(name, host, size)                                                          \
     gangway_scratch_copy(region, (const char *)(name), host, size)
 #define gw_lasting(name, earlier, size) gangway_lasting(region, (const char *)(name), earlier, size)
+#define gw_multiply(...) gangway_product(region, &(GangwayProduct){__VA_ARGS__})
 #define gw_counter() gangway_counter(region)
 #define gw_result(destination, size) gangway_result(region, destination, size)
 #define gw_result_start(cell, value) gangway_result_start(region, cell, &(value), sizeof(value))

@@ -21,15 +21,20 @@ typedef struct {
     int64_t address, size; /* of its first element; in bytes, without any gaps */
 } GangwaySpan;
 
-/* Whether a statement is to run on the GPU. The first span is its target. With `takes_present`, it
- * runs there if it reads present data. */
-int32_t gangway_takes_statement(const char *file, int32_t line, const GangwaySpan *spans,
-                                size_t count, bool takes_present);
+typedef enum { GANGWAY_STAYS_ON_HOST, GANGWAY_PREFERS_DEVICE, GANGWAY_NEEDS_DEVICE } GangwayChoice;
+
+/* Where a statement is to run. The first span is its target, and one of no size is a scalar or a
+ * structure that it uses. With `takes_present`, it needs the device if it reads a present array. */
+GangwayChoice gangway_takes_statement(const char *file, int64_t line, const GangwaySpan *spans,
+                                      int64_t count, int64_t takes_present);
 
 /* cutensorExSetStream */
 int32_t gangway_set_statement_stream(int64_t stream);
 
 /* ---- Products ---- */
+
+/* With fewer multiplications than this, a library is not worth loading. */
+enum { GANGWAY_SMALLEST_PRODUCT = 32 * 32 * 32 };
 
 typedef struct {
     const void *first;                 /* on the device */

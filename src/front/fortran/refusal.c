@@ -10,6 +10,7 @@ typedef struct Attempt {
 } Attempt;
 
 static Attempt *innermost;
+static const char *last_refusal;
 
 static bool run(FAction *action, void *context, bool is_quiet) {
     Attempt *const attempt = NEW(Attempt);
@@ -33,11 +34,17 @@ bool f_attempt_quietly(FAction *action, void *context) {
     return run(action, context, true);
 }
 
+const char *f_obstacle_to(FAction *action, void *context) {
+    last_refusal = "the compiler cannot read it";
+    return f_attempt_quietly(action, context) ? NULL : last_refusal;
+}
+
 void f_refuse(Position position, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *text = arena_format_list(format, arguments);
     va_end(arguments);
+    last_refusal = text;
     if (innermost == NULL || !innermost->is_quiet)
         report_error(position, "%s", text);
     f_abandon();

@@ -11,6 +11,9 @@ typedef void FAction(void *context);
 bool f_attempt(FAction *action, void *context);
 bool f_attempt_quietly(FAction *action, void *context);
 
+/* Runs the action quietly. Returns null if it came to its end, and else why it did not. */
+const char *f_obstacle_to(FAction *action, void *context);
+
 /* Reports an error, and leaves the innermost attempt. */
 _Noreturn void f_refuse(Position position, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -23,9 +23,18 @@ typedef struct {
 
 static void split_block(Splitter splitter, IrStatement *block);
 
+static bool drop_product(IrStatement *statement, void *context) {
+    (void)context;
+    if (statement->kind == IR_LOOP) {
+        statement->loop->product = NULL;
+    }
+    return true;
+}
+
 static IrStatement *launch(const Splitter *splitter, IrStatement *statement, bool has_one_gang) {
     IrStatement *body = ir_block(statement->position);
     ir_append(body, statement);
+    ir_visit_statements(body, drop_product, NULL);
     return ir_launch((IrLaunch){.body = body,
                                 .construct = splitter->construct,
                                 .is_fallback = splitter->is_fallback,
@@ -154,9 +163,23 @@ static IrStatement *launch_nest(const Splitter *splitter, IrStatement *loop) {
     return kernel;
 }
 
+/* Returns the block that runs if the device's library does not take the loop's product. */
+static IrStatement *offer_product(const Splitter *splitter, const IrStatement *loop,
+                                  IrStatement *output) {
+    const IrExpression *product = loop->loop->product;
+    if (product == NULL || !host_can_evaluate(product)) {
+        return output;
+    }
+    remark(splitter->construct->procedure, loop->position,
+           "Generating a call of cuBLAS for matmul, and a kernel for small or strided matrices");
+    const IrExpression *is_done = build_call(output, "multiply", ir_bool(), product->operands);
+    return build_if(output, ir_unary(IR_NOT, is_done));
+}
+
 static void split_parallel_loop(Splitter splitter, IrStatement *statement, IrStatement *output) {
     const IrExpression *guard = statement->loop->guard;
     statement->loop->guard = NULL;
+    output = offer_product(&splitter, statement, output);
     if (guard == NULL) {
         ir_append(output, launch_nest(&splitter, statement));
         return;

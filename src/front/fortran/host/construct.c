@@ -144,7 +144,7 @@ FSite *f_place_site(FFront *front, FSite *site, FPlacement placement, FSiteFille
         front->shared->unit->constructs.count--;
         return NULL;
     }
-    LIST_APPEND(&front->sites, (FPlacedSite){site, placement, NULL});
+    LIST_APPEND(&front->sites, (FPlacedSite){site, placement, .variable = NULL});
     if (placement == F_AT_DIRECTIVE)
         g_hash_table_insert(front->site_of, site->statement, site);
     return site;

@@ -15,12 +15,16 @@ typedef enum {
     F_IF_ALLOCATED,     /* the same, if the variable had none */
     F_INSTEAD,          /* of a call of the runtime */
     F_AT_RETURNS,       /* where a procedure's allocatables go */
+    F_BESIDE_STATEMENT, /* an array statement, which runs if the site does not */
 } FPlacement;
+
+typedef struct FArrayStatement FArrayStatement;
 
 typedef struct {
     FSite *site;
     FPlacement placement;
     const FSymbol *variable; /* that the placement speaks of, or null */
+    const FArrayStatement *array_statement;
 } FPlacedSite;
 
 /* A place for calls of the runtime: before a statement or its test, or at the end of a unit. */
@@ -82,6 +86,8 @@ bool f_follows_allocation(const FFront *front, const FSymbol *variable);
 void f_follow_reallocation(FFront *front, FScope *scope, FStatement *statement);
 const char *f_before_reallocation(const FPlacedSite *placed);
 const char *f_after_reallocation(const FPlacedSite *placed);
+bool f_has_room(const FStatement *statement); /* for other statements round it */
+bool f_is_in_workshare(const FSource *source, const FStatement *statement);
 
 /* indices.c: `rest` has the statements that follow the compute construct. */
 void f_check_indices(const FStatement *construct, FStatementList rest);

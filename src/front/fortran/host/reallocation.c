@@ -84,7 +84,7 @@ static void follow_arguments(const Following *following, const FSyntax *call) {
 }
 
 /* OpenMP allows nothing but assignments there. */
-static bool is_in_workshare(const FSource *source, const FStatement *statement) {
+bool f_is_in_workshare(const FSource *source, const FStatement *statement) {
     for (size_t index = statement->text->first_line; source->options->has_openmp && index-- > 0;) {
         const FLine *line = &source->lines.items[index];
         g_autofree char *text = g_ascii_strdown(line->text, (gssize)line->length);
@@ -100,7 +100,7 @@ static void follow_statement(void *context) {
     const FSyntax *value = statement->value;
     if (statement->kind == F_ASSIGN) {
         FSymbol *variable = declared_variable(following, statement->target);
-        if (variable != NULL && !is_in_workshare(following->front->source, statement))
+        if (variable != NULL && !f_is_in_workshare(following->front->source, statement))
             follow(following, variable, F_IF_REALLOCATED);
     } else if (value->form == F_SYNTAX_APPLY) {
         if (value->base->form == F_SYNTAX_NAME && strcmp(value->base->text, "move_alloc") == 0)
@@ -111,7 +111,7 @@ static void follow_statement(void *context) {
 }
 
 /* Other statements may surround it. A label may be the end of a loop. */
-static bool has_room(const FStatement *statement) {
+bool f_has_room(const FStatement *statement) {
     for (const FStatement *outer = statement->owner; outer != NULL; outer = outer->owner)
         if (outer->kind == F_WHERE || outer->kind == F_FORALL || outer->kind == F_CONCURRENT ||
             (outer->kind == F_DIRECTIVE && outer->directive->kind == DIRECTIVE_ATOMIC))
@@ -121,7 +121,7 @@ static bool has_room(const FStatement *statement) {
 }
 
 void f_follow_reallocation(FFront *front, FScope *scope, FStatement *statement) {
-    if (has_room(statement))
+    if (f_has_room(statement))
         f_attempt_quietly(follow_statement, &(Following){front, scope, statement});
 }
 

@@ -1,6 +1,5 @@
 /* Puts each site into the source. */
-#include "front/fortran/host/editor.h"
-#include "front/fortran/host/host.h"
+#include "front/fortran/host/array_statements.h"
 #include "ir/walk.h"
 
 #include <inttypes.h>
@@ -240,6 +239,9 @@ static void place_site(FEditor *editor, const FPlacedSite *placed, bool routines
     case F_INSTEAD:
         f_surround(editor, site->statement, whole_call(site), (StringList){0});
         f_surround(editor, site->statement, lines_of("if(.false.)then"), lines_of("end if"));
+        break;
+    case F_BESIDE_STATEMENT:
+        f_place_array_statement(editor, placed);
         break;
     case F_AT_RETURNS:
         insert_at_returns(editor, f_scope_unit(site->lowering.scope), whole_call(site));

@@ -1,5 +1,6 @@
 /* Walks the host code of a unit. It finds the directives, and the few other statements that
  * matter, and resolves no name that they do not need. */
+#include "front/fortran/host/array_statements.h"
 #include "front/fortran/host/concurrent.h"
 
 typedef struct {
@@ -140,6 +141,8 @@ static void walk_statement(Walker *walker, FStatement *statement) {
         f_follow_allocation(walker->front, walker->scope, statement);
     if (statement->kind == F_ASSIGN || statement->kind == F_CALL)
         f_follow_reallocation(walker->front, walker->scope, statement);
+    if (statement->kind == F_ASSIGN)
+        f_offload_statement(walker->front, walker->scope, statement, walker->outer);
     if (statement->kind == F_CALL) {
         f_follow_call(walker->front, walker->scope, statement);
         f_check_copied_arguments(walker->front, walker->scope, statement, walker->outer);

@@ -1,5 +1,5 @@
 /* Finds the lowering of each intrinsic that is not an elemental function. */
-#include "front/fortran/lower/arrays.h"
+#include "front/fortran/lower/products.h"
 
 #include <string.h>
 
@@ -17,7 +17,7 @@ static const struct {
     {"is_contiguous", f_lower_is_contiguous},
     {"lbound", f_lower_bounds},
     {"len", f_lower_len},
-    {"matmul", f_lower_product},
+    {"matmul", f_lower_matmul},
     {"maxloc", f_lower_location},
     {"minloc", f_lower_location},
     {"pack", f_lower_pack},

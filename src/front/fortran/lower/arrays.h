@@ -215,6 +215,10 @@ FArrayIntrinsic f_lower_transpose, f_lower_spread, f_lower_reshape, f_lower_shif
     f_lower_trim;
 FArrayIntrinsic f_lower_pack, f_lower_unpack;
 
+/* matmul or dot_product, of operands that are prepared. */
+const FArray *f_product_of(FLowering *lowering, const FTerm *call, const FArray *left,
+                           const FArray *right);
+
 bool f_is_reduction(const FTerm *call); /* one that f_lower_reducer takes */
 const IrExpression *f_element_bytes(const FArray *array, Position position);
 const FTerm *f_argument(const FTerm *call, size_t index); /* null if absent */
@@ -254,10 +258,16 @@ struct FAssignment {
     const FTerm *value;  /* or the mask */
     const FTerm *call;   /* of a defined assignment */
     FAssignmentList body, else_body;
+    /* If there are any: where an allocatable target has the wrong shape, the right one is stored in
+     * these places instead, and nothing is assigned. */
+    IrExpressionList wanted_shape;
+    bool has_right_shape; /* as has been checked */
 };
 
 FAssignment f_resolve_assignment(FScope *scope, const FStatement *statement);
 void f_assign(FLowering *lowering, const FAssignment *assignment, const FArray *mask);
+void f_require_shape(FLowering *lowering, const FAssignment *assignment, const FStorage *target,
+                     const FArray *value);
 void f_assign_element(FLowering *lowering, const FAssignment *assignment, const FStorage *target,
                       const FStorage *value);
 void f_assign_pointer(FLowering *lowering, const FTerm *pointer, const FTerm *target);

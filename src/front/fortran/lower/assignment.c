@@ -1,6 +1,6 @@
 /* Assignment statements. An array's value goes through a temporary only if one of its elements may
  * read another element of the target. */
-#include "front/fortran/lower/arrays.h"
+#include "front/fortran/lower/products.h"
 
 static FAssignmentList resolve_body(FScope *scope, FStatementList statements) {
     FAssignmentList body = {0};
@@ -91,12 +91,23 @@ static bool is_allocatable(const FTerm *target) {
     return (attributes & F_ALLOCATABLE) != 0;
 }
 
-/* Stops the program where Fortran would allocate the target anew. The value is null for a scalar.
- */
-static void forbid_reallocation(FLowering *lowering, const FAssignment *assignment,
-                                const FStorage *target, const FArray *value) {
-    if (assignment->call != NULL || !is_allocatable(assignment->target) ||
-        target->is_allocated == NULL) {
+/* What follows in the statement's block goes to the branch where the target fits. */
+static void ask_for_shape(FLowering *lowering, const FAssignment *assignment,
+                          const IrExpression *fits, const FArray *value) {
+    const IrStatement *choice = f_emit(lowering, ir_if(fits, assignment->position));
+    for (size_t axis = 0; axis < value->rank; axis++) {
+        build_assign(choice->branch.else_body, LIST_AT(assignment->wanted_shape, axis),
+                     size_greatest(value->extents[axis], ir_size(0)));
+    }
+    lowering->block = choice->branch.then_body;
+}
+
+/* Stops the program where Fortran would allocate the target anew, unless the host is to do that.
+ * The value is null for a scalar. */
+void f_require_shape(FLowering *lowering, const FAssignment *assignment, const FStorage *target,
+                     const FArray *value) {
+    if (assignment->call != NULL || assignment->has_right_shape ||
+        !is_allocatable(assignment->target) || target->is_allocated == NULL) {
         return;
     }
     const IrExpression *fits = target->is_allocated;
@@ -111,6 +122,10 @@ static void forbid_reallocation(FLowering *lowering, const FAssignment *assignme
         }
     }
     if (has_own_shape || ir_is_integer(fits, true)) {
+        return;
+    }
+    if (value != NULL && assignment->wanted_shape.count > 0) {
+        ask_for_shape(lowering, assignment, fits, value);
         return;
     }
     const Position position = assignment->position;
@@ -190,7 +205,7 @@ static void assign_array(FLowering *lowering, const FAssignment *assignment, con
     sides.value = f_prepare(lowering, assignment->value);
     lowering->holding = holding;
     if (mask == NULL && sides.value->rank > 0) {
-        forbid_reallocation(lowering, assignment, &sides.target->reference->storage, sides.value);
+        f_require_shape(lowering, assignment, &sides.target->reference->storage, sides.value);
     }
     f_conform(sides.extents, sides.target);
     f_conform(sides.extents, sides.value);
@@ -245,11 +260,13 @@ void f_assign(FLowering *lowering, const FAssignment *assignment, const FArray *
     if (is_whole_call) {
         call_assignment(lowering, assignment);
     } else if (target->rank > 0) {
-        assign_array(lowering, assignment, mask);
+        if (mask != NULL || !f_assign_product(lowering, assignment)) {
+            assign_array(lowering, assignment, mask);
+        }
     } else {
         const FStorage value = f_scalar(lowering, assignment->value);
         const FStorage place = f_scalar(lowering, target);
-        forbid_reallocation(lowering, assignment, &place, NULL);
+        f_require_shape(lowering, assignment, &place, NULL);
         f_assign_element(lowering, assignment, &place, &value);
     }
     lowering->block = outer;

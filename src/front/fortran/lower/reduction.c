@@ -241,9 +241,8 @@ static FStorage product_term(FLowering *lowering, const FArray *array, FCounters
                                         : f_arithmetic(IR_MULTIPLY, factor, other));
 }
 
-const FArray *f_lower_product(FLowering *lowering, const FTerm *call) {
-    const FArray *left = f_prepare(lowering, f_argument(call, 0));
-    const FArray *right = f_prepare(lowering, f_argument(call, 1));
+const FArray *f_product_of(FLowering *lowering, const FTerm *call, const FArray *left,
+                           const FArray *right) {
     FArray *terms = f_new_array(call, product_term);
     f_add_operand(terms, right->rank == 2 ? f_cheapened(lowering, left) : left);
     f_add_operand(terms, left->rank == 2 ? f_cheapened(lowering, right) : right);
@@ -258,4 +257,9 @@ const FArray *f_lower_product(FLowering *lowering, const FTerm *call) {
     }
     return f_sweep_lines(lowering, f_whole_sweep(call, terms, NULL), SIZE_MAX, fold,
                          find_reducer(call->type.category == F_LOGICAL ? "any" : "sum"));
+}
+
+const FArray *f_lower_product(FLowering *lowering, const FTerm *call) {
+    const FArray *left = f_prepare(lowering, f_argument(call, 0));
+    return f_product_of(lowering, call, left, f_prepare(lowering, f_argument(call, 1)));
 }
