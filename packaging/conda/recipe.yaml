@@ -38,9 +38,10 @@ requirements:
     - xz
     - zstd
   run:
-    - gcc >=12
-    - gxx >=12
-    - gfortran >=12
+    - gcc 12.*
+    - gxx 12.*
+    - gfortran 12.*
+    - sysroot_linux-64 >=2.34 # programs link against a runtime that was built for it
     - libclang13 19.* # of the same release as the headers that are installed
     - cuda-nvrtc 12.9.*
     - libnvjitlink 12.9.*
