@@ -64,8 +64,9 @@ void device_lock(Device *device, const GangwaySource *caller) {
         fail(caller, "a profiling callback may not give work to the device that it is told of");
     const bool takes_managed_lock = is_managed();
     if (takes_managed_lock)
-        managed_lock();
-    pthread_mutex_lock(&device->lock);
+        managed_lock(); /* one for all devices */
+    else
+        pthread_mutex_lock(&device->lock);
     device->has_managed_lock = takes_managed_lock;
     device->caller = caller;
     if (caller && caller->file)
@@ -86,9 +87,10 @@ void device_unlock(Device *device) {
     const bool has_managed_lock = device->has_managed_lock;
     device->caller = NULL;
     held_device = NULL;
-    pthread_mutex_unlock(&device->lock);
     if (has_managed_lock)
         managed_unlock();
+    else
+        pthread_mutex_unlock(&device->lock);
 }
 
 bool is_exiting(void) {
