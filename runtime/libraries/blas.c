@@ -123,8 +123,9 @@ static void call_cublas(GangwayRegion *region, const Routine *routine, void *con
 }
 
 /* Returns whether the call is done. The emulated GPU's memory is open to the host's BLAS, once all
- * its work is finished; its managed memory simply comes home. */
-static bool try_on_device(const Routine *routine, void **arguments, void *result) {
+ * its work is finished; its managed memory simply comes home. That device is then left locked in
+ * `held`, so that the checker does not take BLAS for the program's own host code. */
+static bool try_on_device(const Routine *routine, void **arguments, void *result, Device **held) {
     const GangwaySource *source = &routine->kernel.source;
     Device *device = library_device(source, is_managed());
     if (!device)
@@ -137,12 +138,20 @@ static bool try_on_device(const Routine *routine, void **arguments, void *result
     if (belongs && is_real) {
         translate_managed(device, routine, arguments);
         call_cublas(&region, routine, arguments, result);
-    } else if (belongs) {
-        queues_finish(device);
     }
     device_unlock(device);
     gangway_end(&region);
+    if (belongs && !is_real) {
+        device_lock(device, source);
+        queues_finish(device);
+        *held = device;
+    }
     return belongs && is_real;
+}
+
+static void release(Device *held) {
+    if (held)
+        device_unlock(held);
 }
 
 /* ---- The routines ---- */
@@ -153,6 +162,7 @@ static bool try_on_device(const Routine *routine, void **arguments, void *result
 #define DESCRIBE(title, letters, count)                                                            \
     static Routine routine = {{.source = {.function = "cublas" #title}, .name = #title},           \
                               .signature = (letters)};                                             \
+    Device *held = NULL;                                                                           \
     void *arguments[] = {EACH_##count(AS_ARGUMENT)}
 
 #define SUBROUTINE(title, letters, count, options)                                                 \
@@ -160,8 +170,9 @@ static bool try_on_device(const Routine *routine, void **arguments, void *result
     void gangway_cublas_##title(EACH_##count(AS_PARAMETER)) {                                      \
         typedef void Entry(EACH_##count(AS_PARAMETER) LENGTH_TYPES_##options);                     \
         DESCRIBE(title, letters, count);                                                           \
-        if (!try_on_device(&routine, arguments, NULL))                                             \
+        if (!try_on_device(&routine, arguments, NULL, &held))                                      \
             ((Entry *)host_entry(&routine))(EACH_##count(AS_ELEMENT) LENGTHS_##options);           \
+        release(held);                                                                             \
     }
 
 #define FUNCTION(title, type, letters, count)                                                      \
@@ -170,9 +181,10 @@ static bool try_on_device(const Routine *routine, void **arguments, void *result
         typedef type Entry(EACH_##count(AS_PARAMETER));                                            \
         DESCRIBE(title, letters, count);                                                           \
         type result = 0;                                                                           \
-        return try_on_device(&routine, arguments, &result)                                         \
-                   ? result                                                                        \
-                   : ((Entry *)host_entry(&routine))(EACH_##count(AS_ELEMENT));                    \
+        if (!try_on_device(&routine, arguments, &result, &held))                                   \
+            result = ((Entry *)host_entry(&routine))(EACH_##count(AS_ELEMENT));                    \
+        release(held);                                                                             \
+        return result;                                                                             \
     }
 
 #define REAL(stem, ...) SUBROUTINE(S##stem, __VA_ARGS__) SUBROUTINE(D##stem, __VA_ARGS__)

@@ -34,7 +34,7 @@ static void take_present(Device *device, Operand *operand, Address host) {
     operand->device = mapping_to_device(mapping, host);
     if (operand->use & USE_WRITES) {
         present_note_change(&device->table, mapping, &device->queues.synchronous);
-        present_note_write(&device->table, mapping, &device->queues.synchronous);
+        present_expose(&device->table, mapping);
     }
 }
 

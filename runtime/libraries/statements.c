@@ -1,4 +1,5 @@
 /* What Fortran's array statements ask of the runtime: whether to run on the GPU, and products. */
+#include "check/checker.h"
 #include "libraries/residence.h"
 #include "libraries/steps.h"
 #include "managed/managed.h"
@@ -108,10 +109,11 @@ static bool make_transposed_step(const GangwayProduct *product, Step *step) {
     return make_step(&turned, step);
 }
 
+/* The checker sees what a kernel does, and not what a library does. */
 bool gangway_product(GangwayRegion *region, const GangwayProduct *product) {
     Device *device = region_of(region)->device;
     Step step;
-    if (device->shares_memory ||
+    if (device->shares_memory || is_checked(device) ||
         !(make_step(product, &step) || make_transposed_step(product, &step)))
         return false;
     device_lock(device, region->source);

@@ -85,6 +85,11 @@ moved=$(awk '/load CUDA/ { total += substr($NF, 7) } END { print total }' said)
 says 601 env NV_ACC_NOTIFY=3 ./repeat <<<20
 lacks CUDA said
 
+# The checker finds the reads that are stale on purpose, and blames nothing on the libraries.
+gwfortran -acc=check "$TESTS/programs/libraries/present.f90" -o checked
+refuses "the device reads a(1,1), which is newer on the host" ./checked
+has "3 faults were found" said
+
 cat >aliased.f90 <<'END'
 subroutine aliased(a, b, order)
   use cutensorEx
