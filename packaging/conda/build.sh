@@ -9,7 +9,7 @@ cmake -S . -B conda-build -DBUILD_TESTING=OFF -DCMAKE_PREFIX_PATH="$PREFIX" -DLL
 cmake --build conda-build --parallel "$CPU_COUNT"
 cmake --install conda-build
 
-mkdir -p "$PREFIX/share/man/man1" "$tree/cuda"
+mkdir -p "$PREFIX/bin" "$PREFIX/share/man/man1" "$tree/cuda"
 for command in "$tree"/bin/*; do
     ln -s "../opt/gangway/bin/${command##*/}" "$PREFIX/bin"
 done
