@@ -132,6 +132,7 @@ typedef struct {
     Type usual_type;
     int32_t largest[SIZE_COUNT];
     bool has_constant_sizes;
+    bool is_textbook; /* large nests of known shapes, whose schedule is left to the compiler */
 
     GString *text, *declarations;
     int indent, names;

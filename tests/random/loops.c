@@ -49,6 +49,11 @@ static Mode any_mode(bool may_be_independent) {
         return UNMARKED;
     if (must_take_gangs())
         return INDEPENDENT;
+    if (generator.is_textbook) {
+        const bool is_marked = generator.depth < 2 && may_be_independent && chance(25);
+        return is_marked || (generator.is_combined && generator.depth == 0) ? INDEPENDENT
+                                                                            : UNMARKED;
+    }
     if (would_launch_often())
         return SEQUENTIAL;
     const int unmarked = generator.is_combined && generator.depth == 0 ? 0
@@ -58,9 +63,10 @@ static Mode any_mode(bool may_be_independent) {
 }
 
 static void add_levels(Loop *loop) {
-    unsigned levels = chance(45) ? 0
-                                 : (unsigned)ONE_OF(GANG, GANG, GANG | VECTOR, GANG | WORKER,
-                                                    WORKER, VECTOR, VECTOR, WORKER | VECTOR, 7);
+    unsigned levels = generator.is_textbook || chance(45)
+                          ? 0
+                          : (unsigned)ONE_OF(GANG, GANG, GANG | VECTOR, GANG | WORKER, WORKER,
+                                             VECTOR, VECTOR, WORKER | VECTOR, 7);
     levels = (levels | (levels != 0 && must_take_gangs() ? GANG : 0)) & loop->free_levels;
     loop->free_levels &= levels & VECTOR ? 0 : levels & WORKER ? VECTOR : WORKER | VECTOR;
     g_string_append_printf(loop->clauses, "%s%s%s", levels & GANG ? " gang" : "",
@@ -99,8 +105,9 @@ static void write_header(Loop *loop, Range range) {
     if (is_ragged)
         *(chance(50) ? &first : &end) = ragged_bound(loop);
     loop->margin = range == WHOLE ? 0 : ONE_OF(0, 0, 0, 0, 1, 1, 2);
-    const int step =
-        (range == WHOLE ? 1 : ONE_OF(1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 3)) * (chance(10) ? -1 : 1);
+    const int stride =
+        range == WHOLE || generator.is_textbook ? 1 : ONE_OF(1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 3);
+    const int step = chance(generator.is_textbook ? 2 : 10) ? -stride : stride;
     const char *low = plus(first, loop->origin + loop->margin);
     const char *high = plus(end, loop->origin - loop->margin - 1);
     const char *mark = loop->mode > AUTOMATIC || generator.place != IN_KERNELS
@@ -156,7 +163,7 @@ void open_nest(int count, const Size *sizes, Range range) {
     const Range joined_range = joined > 1 && range == ANY_RANGE ? RECTANGULAR : range;
     const Loop *outer = start_loop(sizes[0], joined_range, mode, false);
     if (joined > 1 && mode == INDEPENDENT && outer->free_levels == (WORKER | VECTOR) &&
-        chance(25)) {
+        !generator.is_textbook && chance(25)) {
         const char *const shapes[] = {"*", "2", "4", "8", "5"};
         for (int axis = 0; axis < joined; axis++)
             g_string_append_printf(outer->clauses, "%s%s%s", axis == 0 ? " tile(" : ", ",

@@ -209,11 +209,16 @@ static void choose_sizes(void) {
     static const int32_t profiles[][RUN_TIME_SIZES] = {{1100, 35, 5}, {131, 67, 37}, {70, 70, 70},
                                                        {260, 131, 9}, {37, 260, 33}, {5, 1100, 66},
                                                        {600, 600, 3}};
-    const int32_t *profile = profiles[below(COUNT_OF(profiles))];
+    static const int32_t textbook[][RUN_TIME_SIZES] = {
+        {261, 259, 37}, {261, 259, 37}, {33001, 41, 35}};
+    generator.is_textbook = chance(20);
+    const int32_t *profile = generator.is_textbook ? textbook[below(COUNT_OF(textbook))]
+                                                   : profiles[below(COUNT_OF(profiles))];
     generator.has_constant_sizes = chance(15);
     for (Size size = 0; size < RUN_TIME_SIZES; size++) {
         const int32_t edge = edge_size(profile[size]);
-        generator.largest[size] = generator.has_constant_sizes ? MAX(edge, 1) : profile[size];
+        generator.largest[size] =
+            generator.has_constant_sizes && !generator.is_textbook ? MAX(edge, 1) : profile[size];
     }
     generator.largest[SIZE_FEW] = between(2, 5);
     generator.largest[SIZE_WARP] = between(31, 33);

@@ -87,7 +87,7 @@ static const char *data_clauses(const Region *region, Effects effects) {
 }
 
 static const char *size_clauses(void) {
-    if (generator.place == IN_SERIAL || chance(70))
+    if (generator.place == IN_SERIAL || generator.is_textbook || chance(70))
         return "";
     const char *gangs = chance(50) ? arena_format(" num_gangs(%d)", ONE_OF(1, 2, 3, 7, 40)) : "";
     const char *workers = chance(35) ? arena_format(" num_workers(%d)", ONE_OF(1, 2, 3, 4, 8)) : "";
@@ -100,10 +100,10 @@ static void write_body(void) {
     const bool is_one_nest = generator.is_combined || generator.place == IN_PARALLEL;
     for (int count = is_one_nest ? 1 : 1 + WEIGHTED(60, 30, 10); count > 0 && has_room(); count--) {
         generator.budget = between(2, 7);
-        if (!is_one_nest && chance(12))
+        if (!is_one_nest && !generator.is_textbook && chance(12))
             any_block();
         else
-            (chance(35) ? any_shape : any_nest)();
+            (generator.is_textbook || chance(25) ? any_shape : any_nest)();
     }
 }
 

@@ -129,6 +129,11 @@ static void product_in_element(const Size *sizes) {
 static void matrix_product(void) {
     Size sizes[3] = {0};
     choose_sizes(3, sizes);
+    if (generator.is_textbook && generator.largest[0] < 1000) {
+        sizes[0] = below(2);
+        sizes[1] = below(2);
+        sizes[2] = 2;
+    }
     (chance(60) ? product_in_scalar : product_in_element)(sizes);
 }
 
@@ -136,6 +141,10 @@ static void matrix_product(void) {
 static void all_pairs(void) {
     Size sizes[2] = {0};
     choose_sizes(2, sizes);
+    if (generator.is_textbook) {
+        sizes[0] = 0;
+        sizes[1] = between(1, 2);
+    }
     const Loop *outer = open_loop(sizes[0], RECTANGULAR, true);
     const Array *targets[] = {array_along(LARGE, 1, &outer), array_along(LARGE, 1, &outer)};
     const bool is_guarded = maybe_guard();
