@@ -20,7 +20,7 @@ static size_t size_class(size_t *size) {
     *size = round_up(*size + 1, 64);
     const unsigned power = 63 - (unsigned)__builtin_clzl(*size - 1);
     *size = round_up(*size, (size_t)1 << (power - 2));
-    return 4 * power + ((*size - 1) >> (power - 2) & 3);
+    return 4 * (size_t)power + ((*size - 1) >> (power - 2) & 3);
 }
 
 /* The link to the next idle block lies before the block, where no late store can reach it. */

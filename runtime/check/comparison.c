@@ -209,14 +209,14 @@ static uint16_t storer_number(const View *view, const Copy *copy, Storer storer)
 }
 
 void *gangway_compare_access(GangwayAccess *access, const void *base, void *address, int64_t bytes,
-                             const int64_t *words) {
+                             const int64_t *shape) {
     View *view = (View *)access->runtime;
     const Address start = address_of(address);
-    const Shape shape = shape_of_access(access, address_of(base), words);
+    const Shape seen = shape_of_access(access, address_of(base), shape);
     if (bytes <= 0)
         return address;
     Copy *copy = copy_at(start);
-    copy = copy ? copy : fetch(start, &shape);
+    copy = copy ? copy : fetch(start, &seen);
     if (!copy)
         return use_in_place(view, start, (size_t)bytes);
     const size_t offset = start - copy->device;
@@ -225,7 +225,7 @@ void *gangway_compare_access(GangwayAccess *access, const void *base, void *addr
     const bool stores = access->flags & GANGWAY_ACCESS_STORES;
     if (stores && !copy->storers)
         copy->storers = allocate_zeroed(copy->size, sizeof *copy->storers);
-    const uint16_t number = stores ? storer_number(view, copy, (Storer){access, shape}) : 0;
+    const uint16_t number = stores ? storer_number(view, copy, (Storer){access, seen}) : 0;
     *view = (View){run.number,
                    copy->device,
                    copy->size - (size_t)access->size + 1,

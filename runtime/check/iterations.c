@@ -36,7 +36,7 @@ __attribute__((cold, noinline)) static void set_clock_back(void) {
     now.clock = now.horizon = now.start = now.begin = now.iteration = FIRST_STAMP;
 }
 
-Stamp tick(void) {
+inline Stamp tick(void) {
     if (__builtin_expect(now.clock == UINT32_MAX - 1, 0))
         set_clock_back();
     return ++now.clock;

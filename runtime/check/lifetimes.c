@@ -79,11 +79,21 @@ void check_mapped(Device *device, Mapping *mapping, const Piece *piece) {
     check_unlock();
 }
 
+static bool has_claims(const Area *area) {
+    const Cell *end = &area->cells[((area->lead + area->size - 1) >> area->shift) + 1];
+    for (const Cell *cell = area->cells; cell < end; cell++)
+        if ((cell->newer & ~cell->undefined) || (cell->undefined && is_left_behind(cell->writer)))
+            return true;
+    return false;
+}
+
 /* Keeps in `undefined` just the bytes that the host must not read, and says whether there are any.
  */
 static bool keep_losses(const Area *area, const Site *directive) {
     bool has_losses = false;
     const Site *discard = NULL;
+    if (!has_claims(area))
+        return false;
     FOR_EACH_PORTION(portion, area, area->lead, area->size) {
         Cell *cell = portion.cell;
         uint8_t lost = cell->newer & ~cell->undefined & portion.mask;

@@ -51,7 +51,7 @@ static Predecessor *find_predecessor(const Timeline *timeline, const Timeline *o
 
 /* How much of the other timeline comes before the current work. */
 static uint64_t followed(const Timeline *other) {
-    if (other == current.timeline)
+    if (current.timeline && other == current.timeline)
         return other->submitted;
     const Predecessor *known = find_predecessor(current.timeline, other);
     return known && known->serial > other->completed ? known->serial : other->completed;

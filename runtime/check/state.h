@@ -40,7 +40,7 @@ typedef struct Site {
 /* A copy that outlives the library that the text came from. Equal texts share one. */
 const char *lasting_text(const char *text);
 
-void sites_start(LineFinder *find_line);
+void sites_start(LineFinder *finder);
 Site *kernel_site(const GangwayAccess *access);
 Site *host_site(Address code);
 
@@ -231,7 +231,7 @@ typedef struct {
     Device *device;         /* that is running a checked kernel, or null */
 } Moment;
 
-extern Moment now;
+extern Moment now __attribute__((visibility("hidden")));
 
 Stamp tick(void);
 void start_levels(void);

@@ -91,6 +91,28 @@ static void agree_on_download(const Touch *touch, const Portion *portion, SiteId
     cell->writer = bad && garbage ? garbage : touch->site->id;
 }
 
+/* Settles the whole cells at the start of the range that have nothing to tell, and gives their
+ * bytes.
+ */
+static size_t agree_plainly(const Touch *touch, size_t offset, Direction direction) {
+    const Area *area = touch->area;
+    const SiteKind losing = direction == TO_DEVICE ? SITE_KERNEL : SITE_HOST;
+    const SiteId site = touch->site->id;
+    Cell *const first = &area->cells[offset >> area->shift];
+    const Cell *const end = &area->cells[(touch->offset + touch->size) >> area->shift];
+    Cell *cell = first;
+    if (offset % (1U << area->shift) != 0)
+        return 0;
+    for (; cell < end; cell++) {
+        const uint8_t kind = gangway_check_site_kinds[cell->writer];
+        if (kind == losing || kind >= SITE_DISCARD || (direction == TO_HOST && cell->undefined))
+            break;
+        cell->undefined = cell->newer = 0;
+        cell->writer = site;
+    }
+    return (size_t)(cell - first) << area->shift;
+}
+
 /* `is_done` says that the bytes have been copied already. */
 static void agree(const Touch *touch, Direction direction, bool is_done) {
     Area *area = touch->area;
@@ -99,7 +121,11 @@ static void agree(const Touch *touch, Direction direction, bool is_done) {
     const SiteId garbage = is_done ? 0 : derived_site(SITE_GARBAGE, touch->site, NULL)->id;
     const SiteKind losing = direction == TO_DEVICE ? SITE_KERNEL : SITE_HOST;
     area->is_orphan = false;
-    FOR_EACH_PORTION(portion, area, touch->offset, touch->size) {
+    const size_t end = touch->offset + touch->size;
+    for (size_t offset = touch->offset;
+         (offset += agree_plainly(touch, offset, direction)) < end;) {
+        const Portion portion = portion_at(area, offset, end);
+        offset += portion.size;
         if (!is_done && !area->is_captured &&
             gangway_check_site_kinds[portion.cell->writer] == losing)
             note_loss(touch, &portion, direction);

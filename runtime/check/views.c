@@ -1,6 +1,6 @@
-/* The hooks of a kernel's accesses. Each access keeps a view of the area that it last used, and
- * goes by that alone while it meets nothing suspicious. */
-#include "check/state.h"
+/* Finds the area of a kernel's access and gives it a view, or reports that it has none. */
+#include "check/views.h"
+
 #include "core/failure.h"
 #include "managed/managed.h"
 #include "memory/unsure.h"
@@ -10,155 +10,13 @@
 
 enum { PAGE = 4096, ADDRESS_BITS = 48 };
 
-/* The arrays of bytes are biased, so that a device address indexes them. In an area with one side,
- * both are the device's memory itself. */
-typedef struct __attribute__((may_alias)) View {
-    Address start;
-    size_t span; /* of the addresses at which the whole access fits; 0 if it has no area */
-    Address base, base_mask;
-    Address cells, host, snapshot;
-    Area *area; /* null for constants */
-    Site *site;
-    struct View *next;
-    SiteId id;
-    uint8_t shift;
-    bool is_private, is_listed;
-} View;
-
-_Static_assert(sizeof(View) <= sizeof(((GangwayAccess *)0)->runtime), "a view has no room");
-
 static View *views;
-
-static inline View *view_of(GangwayAccess *access) {
-    return (View *)access->runtime;
-}
 
 void forget_views(void) {
     for (; views; views = views->next) {
         views->span = 0;
         views->is_listed = false;
     }
-}
-
-/* ---- The quick way ---- */
-
-#define QUICK static inline __attribute__((always_inline))
-
-QUICK Cell *cell_at(const View *view, Address address, unsigned shift) {
-    return (Cell *)pointer_to(view->cells + (address >> shift) * sizeof(Cell));
-}
-
-QUICK bool load_quickly(const View *view, Address address, size_t size, unsigned shift) {
-    Cell *cell = cell_at(view, address, shift);
-    const uint8_t mask = mask_of(address, size, shift);
-    const uint8_t newer = cell->newer & mask;
-    const uint8_t undefined = cell->undefined & mask;
-    const Address expected = newer ? view->snapshot + address : address;
-    if (__builtin_expect(undefined, 0)
-            ? (undefined & newer) != mask
-            : memcmp(pointer_to(expected), pointer_to(view->host + address), size) != 0)
-        return false;
-    if ((cell->written_mask & mask) && is_unordered(cell->written, view->is_private))
-        return false;
-    stamp_load(cell, mask, view->id, view->is_private);
-    return true;
-}
-
-QUICK bool store_quickly(const View *view, Address address, size_t size, unsigned shift) {
-    Cell *cell = cell_at(view, address, shift);
-    const uint8_t mask = mask_of(address, size, shift);
-    if (((cell->written_mask & mask) && is_unordered(cell->written, view->is_private)) ||
-        ((cell->read_mask & mask) && is_unordered(cell->read, view->is_private)))
-        return false;
-    memmove(pointer_to(view->snapshot + address), pointer_to(view->host + address), size);
-    stamp_store(cell, mask);
-    note_device_store(cell, mask, view->id);
-    return true;
-}
-
-QUICK bool touch_cell(const View *view, Address address, size_t size, unsigned shift, bool stores) {
-    return stores ? store_quickly(view, address, size, shift)
-                  : load_quickly(view, address, size, shift);
-}
-
-/* Doing a cell twice does no harm, so the careful way may start over. */
-QUICK bool touch_quickly(const View *view, Address address, size_t size, bool stores) {
-    if (size == 8 && view->shift == 3 && address % 8 == 0)
-        return touch_cell(view, address, 8, 3, stores);
-    if (size == 4 && view->shift == 2 && address % 4 == 0)
-        return touch_cell(view, address, 4, 2, stores);
-    if (size == 1 && view->shift == 2)
-        return touch_cell(view, address, 1, 2, stores);
-    if (size == 2 && view->shift == 2 && address % 2 == 0)
-        return touch_cell(view, address, 2, 2, stores);
-    if ((size | address) % (1U << view->shift) != 0)
-        return false;
-    for (const Address end = address + size; address < end; address += 1U << view->shift)
-        if (!(view->shift == 3 ? touch_cell(view, address, 8, 3, stores)
-                               : touch_cell(view, address, 4, 2, stores)))
-            return false;
-    return true;
-}
-
-QUICK bool is_in_view(const View *view, const void *base, const void *address) {
-    return address_of(address) - view->start < view->span &&
-           ((address_of(base) ^ view->base) & view->base_mask) == 0;
-}
-
-/* ---- The careful way ---- */
-
-static void touch_area(const GangwayAccess *access, Touch touch, Address address) {
-    touch.offset = device_offset(touch.area, address);
-    touch.unit = access->size > 1 ? (size_t)access->size : touch.area->element_size;
-    touch.unit = smaller_size(touch.unit ? touch.unit : sizeof(double), touch.size);
-    if (access->flags & GANGWAY_ACCESS_LOADS)
-        judge_load(&touch);
-    if (access->flags & GANGWAY_ACCESS_STORES)
-        judge_store(&touch);
-}
-
-/* An atomic step on what only atomic steps have touched in this kernel finds nothing new. */
-static bool repeats_atomic_step(const GangwayAccess *access, const View *view, Address address) {
-    const Cell *cell = cell_at(view, address, view->shift);
-    const uint8_t mask = mask_of(address, (size_t)access->size, view->shift);
-    return (access->flags & GANGWAY_ACCESS_ATOMIC) && cell->writer == view->id &&
-           lies_in_one_cell(address, (size_t)access->size, view->shift) &&
-           cell->written >= now.start && cell->written < now.iteration &&
-           (cell->written_mask & mask) == mask && cell->reader == view->id &&
-           is_unordered(cell->written, view->is_private);
-}
-
-__attribute__((noinline)) static void *touch_carefully(GangwayAccess *access, const void *base,
-                                                       void *address, const void *value) {
-    const View *view = view_of(access);
-    if (!view->area ||
-        (access->size <= 8 && repeats_atomic_step(access, view, address_of(address))))
-        return address;
-    touch_area(access,
-               (Touch){view->area, .size = (size_t)access->size, .site = view->site,
-                       .base = address_of(base), .value = value},
-               address_of(address));
-    return address;
-}
-
-void *gangway_check_load(GangwayAccess *access, const void *base, void *address) {
-    const View *view = view_of(access);
-    if (!is_in_view(view, base, address))
-        return NULL;
-    return view->shift && touch_quickly(view, address_of(address), (size_t)access->size, false)
-               ? address
-               : touch_carefully(access, base, address, NULL);
-}
-
-void *gangway_check_store(GangwayAccess *access, const void *base, void *address,
-                          const void *value) {
-    const View *view = view_of(access);
-    if (!is_in_view(view, base, address))
-        return NULL;
-    return !(access->flags & GANGWAY_ACCESS_LOADS) &&
-                   touch_quickly(view, address_of(address), (size_t)access->size, true)
-               ? address
-               : touch_carefully(access, base, address, value);
 }
 
 /* ---- Finding an access's area ---- */
@@ -172,6 +30,8 @@ static void set_view(GangwayAccess *access, Area *area, Address base, Run range)
     view->base_mask = access->flags & GANGWAY_ACCESS_ANCHORED ? UINTPTR_MAX : 0;
     view->area = area;
     view->shift = area ? (uint8_t)area->shift : 0;
+    view->whole_shift =
+        size == 1U << view->shift && !(access->flags & GANGWAY_ACCESS_ATOMIC) ? view->shift : 0;
     if (area) {
         const Address first = address_of(device_bytes(area));
         view->cells = address_of(area->cells) - (first >> area->shift) * sizeof(Cell);
@@ -369,7 +229,7 @@ void gangway_check_birth(void *address, int64_t bytes, uint32_t life) {
         memset(address, POISON_BYTE, (size_t)bytes);
     const Address end = address_of(address) + (size_t)bytes;
     for (Address start = address_of(address); start < end; start = last->device + last->size) {
-        if (last_since != now.start || start - last->device >= last->size)
+        if (!last || last_since != now.start || start - last->device >= last->size)
             last = local_area_for(start);
         last_since = now.start;
         last->is_private = life != GANGWAY_LIFE_HEAP;

@@ -32,7 +32,9 @@ void apply_checking(Options *options) {
     if (hooks_memory(options))
         report_error(NO_POSITION, "-acc=check cannot be combined with the address, thread or leak "
                                   "sanitizer");
-    /* A program may choose the host device, as it can under a plain -acc. */
+    /* A program may choose a CPU device, as it can under a plain -acc. */
+    if (options->named_targets == 0 || options->adds_default_targets)
+        options->named_targets |= IR_TARGET_MULTICORE;
     options->named_targets &= (IrTargets)~IR_TARGET_GPU;
     options->named_targets |= IR_TARGET_EMULATED | IR_TARGET_HOST;
     options->adds_default_targets = false;
@@ -43,7 +45,7 @@ void apply_checking(Options *options) {
 void add_host_hooks(StringList *command, const Options *options, Language language) {
     if (!options->passes.checks)
         return;
-    ADD(command, "-fsanitize=thread", "-U__SANITIZE_THREAD__", "-Wno-tsan", "-fno-lto",
+    ADD(command, "-fsanitize=thread", "-U__SANITIZE_THREAD__", "-Wno-tsan", "-fno-lto", "-fno-plt",
         "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-mstringop-strategy=libcall");
     if (language != LANGUAGE_FORTRAN)
         ADD(command, "-fno-builtin-memcpy", "-fno-builtin-memmove", "-fno-builtin-memset",

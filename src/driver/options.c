@@ -51,8 +51,8 @@ static void add_cuda_libraries(Options *options, const char *value) {
 /* The first entry that fits is taken. */
 static const Option table[] = {
     {"-acc", EQUALS, .handle = apply_acc_settings, .usage = "-acc[=LIST]",
-     .help =
-         "compile OpenACC: gpu, multicore, host, emulate, [no]autopar, [no]hoist, strict, sync"},
+     .help = "compile OpenACC: gpu, multicore, host, emulate, check, [no]autopar, [no]hoist, "
+             "strict..."},
     {"-fopenacc", EXACT, .means = "-acc", .help = "the same as -acc"},
     {"-noacc", EXACT, .handle = disable_openacc, .help = "ignore OpenACC directives (the default)"},
     {"-fno-openacc", EXACT, .means = "-noacc"},

@@ -220,6 +220,7 @@ static void start_gpu_parts(Parts *parts) {
     }
     if (parts->kinds & CODE_EMULATED) {
         StringList command = generated_command(parts, false); /* sanitizers cannot follow fibers */
+        ADD(&command, parts->compilation->options->passes.checks ? "-fno-plt" : NULL);
         ADD(&command, "-O1", parts->compilation->options->gpu.no_fma ? "-ffp-contract=off" : NULL);
         start_generated(parts, command, "emulated", path);
     }

@@ -124,7 +124,11 @@ static void note_contended(Watch *watch, IrLoop *nest) {
 void lower_watched_loop(Lowering *lowering, IrStatement *output, IrStatement *statement) {
     Watch *watch = lowering->watch;
     IrLoop *loop = statement->loop;
-    const bool is_announced = !watch->compares && !loop->is_generated;
+    /* An inner loop with no directive was proven independent, and is not worth the cost. */
+    const bool was_in_loop = watch->is_in_loop;
+    const bool is_announced = !watch->compares && !loop->is_generated &&
+                              !(was_in_loop && loop->clauses.mode == IR_LOOP_UNMARKED);
+    watch->is_in_loop |= is_announced;
     const size_t reduced_outside = watch->reduced.count;
     if (loop->levels == 0) {
         loop->clauses.collapse = 1;
@@ -140,4 +144,5 @@ void lower_watched_loop(Lowering *lowering, IrStatement *output, IrStatement *st
     if (is_announced)
         build_call(output, "check_loop_end", ir_void(), NO_ARGUMENTS);
     watch->reduced.count = reduced_outside;
+    watch->is_in_loop = was_in_loop;
 }

@@ -13,6 +13,7 @@ typedef struct Watch {
     bool compares; /* else it checks */
     bool is_strict;
     bool has_one_gang;
+    bool is_in_loop;
     const IrLaunch *launch;   /* null for a routine */
     IrVariableList contended; /* locals that several iterations of a loop assign */
     StringList reduced;       /* by the loops round the one in hand */
