@@ -1,13 +1,15 @@
 # Builds and runs the unit tests under one set of sanitizers, for tests/sanitizers/run.
 OUT := $(BUILD)/sanitizers/$(KIND)
-COMPILER := $(shell command -v ccache) gcc
+COMPILER := gcc
 SANITIZERS := -O0 -fopenmp -DGANGWAY_GUARDS_ARENA \
               -fsanitize=$(if $(filter thread,$(KIND)),thread,address -fsanitize=undefined)
 .DEFAULT_GOAL := passes
 include tests/support/instrumented.mk
 
 TESTS := $(basename $(notdir $(wildcard tests/unit/$(if $(filter thread,$(KIND)),runtime_)*_test.c)))
-RUNTIME := $(filter-out $(OUT)/runtime/heap/% $(OUT)/runtime/mpi/% $(OUT)/runtime/start/%,$(call objects,runtime))
+# The sources of libgangway itself are those that the ordinary build compiled for it.
+RUNTIME := $(call objects,$(foreach source,$(shell find runtime -name '*.c'), \
+             $(if $(wildcard $(BUILD)/CMakeFiles/gangway_runtime.dir/$(source).o),$(source))))
 TESTED := $(call objects,src/support src/ir src/driver src/front/directive \
                          src/front/fortran/syntax src/passes/skip_waits.c)
 FRONT_LIBRARY := $(shell sed -n 's/^LIBCLANG_LIBRARY:[A-Z]*=//p' $(BUILD)/CMakeCache.txt)
