@@ -38,7 +38,7 @@ static Text seen_from(const Site *site, Address base, Address address) {
 }
 
 static Text touched(const Touch *touch, size_t offset) {
-    if (is_kernel(touch))
+    if (is_kernel(touch) && !touch->area->is_row)
         return seen_from(touch->site, touch->base, address_of(device_bytes(touch->area)) + offset);
     return touch->name ? text_of("%s", touch->name) : element_text(touch->area, offset);
 }

@@ -5,6 +5,8 @@
 #include "managed/managed.h"
 #include "managed/statics.h"
 
+#include <inttypes.h>
+
 enum { LOCAL_AREA_SIZE = 64 << 10 };
 
 static Area *first_overlapping(Address start, Address end) {
@@ -42,13 +44,14 @@ static void inherit(const Area *area, const Area *left) {
 
 /* Until a kernel shows its own. Fortran's lower bounds are not known here. */
 static Shape *shape_of_clause(const Area *area, const Piece *piece) {
-    if (!area->name || !piece || piece->is_row || piece->element_size == 0 || piece->rank == 0 ||
-        piece->rank > SHAPE_RANK_LIMIT || is_in_fortran(area->origin))
+    if (!area->name || !piece || (piece->is_row && !area->is_row) || piece->element_size == 0 ||
+        piece->rank == 0 || piece->rank > SHAPE_RANK_LIMIT || is_in_fortran(area->origin))
         return NULL;
     Shape shape = {.name = area->name,
                    .base = mapping_to_device(area->mapping, piece->base),
                    .element_size = (int64_t)piece->element_size,
-                   .rank = (int)piece->rank};
+                   .rank = (int)piece->rank,
+                   .is_of_store = area->is_row /* so that it stays */};
     for (int i = 0; i < shape.rank; i++)
         shape.dimensions[i].stride = piece->ranges[i].stride / shape.element_size;
     return duplicate(&shape, sizeof shape);
@@ -65,6 +68,10 @@ void check_mapped(Device *device, Mapping *mapping, const Piece *piece) {
                   .mapping = mapping,
                   .origin = directive_site(device->caller)};
     model.is_captured = piece && has_flag(piece->item, GANGWAY_DATA_CAPTURES);
+    model.is_row =
+        piece && piece->is_row && !piece->item->reach && piece->item->rank == 2 && piece->rank == 1;
+    if (model.is_row)
+        model.row = (int64_t)((piece->pointer - address_of(piece->item->base)) / sizeof(void *));
     model.name = lasting_text(mapping->name);
     destroy_unmapped(model.device, model.device + model.size);
     Area *area = area_create(&model);
@@ -202,6 +209,12 @@ const char *area_name(const Area *area) {
 }
 
 Text element_text(const Area *area, size_t offset) {
+    if (area->is_row && area->shape) {
+        const Text name = text_of("%s[%" PRId64 "]", area->name, area->row);
+        Shape shape = *area->shape;
+        shape.name = name.text;
+        return shape_element(&shape, area->device - area->lead + offset, false);
+    }
     if (area->shape && area->shape->rank > 0)
         return shape_element(area->shape, area->device - area->lead + offset, false);
     if (area->size <= area->element_size && area->size <= 2 * sizeof(double))
@@ -215,6 +228,9 @@ Text element_text(const Area *area, size_t offset) {
 /* A row, or an array inside a record, is not what the clause named. */
 Text section_text(const Area *area) {
     const Shape *shape = area->shape;
+    if (area->is_row && shape)
+        return shape_section(shape, text_of("%s[%" PRId64 ":1]", area->name, area->row).text,
+                             area->device, area->device + area->size);
     if (!shape || shape->origin != 0 || strchr(shape->name, '['))
         return text_of("%s", area_name(area));
     return shape_section(shape, area_name(area), area->device, area->device + area->size);

@@ -88,6 +88,8 @@ typedef struct Area {
     Mapping *mapping;
     const char *name;
     const Site *origin;
+    bool is_row; /* of an array of pointers, where it has the index `row` */
+    int64_t row;
     Shape *shape;     /* as a kernel saw it, or null */
     bool is_private;  /* each gang has its own */
     bool is_captured; /* the program asked for a copy that goes its own way */

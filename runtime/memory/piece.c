@@ -216,15 +216,17 @@ void fail_absent(Device *device, const Piece *piece) {
                 "%s is not present on %s %d, and its extent is unknown: %s\n"
                 "  name its section in a data clause, such as copy(%s[0:length])",
                 name, device->operations->name, device->number, item->unknown_extent, name);
+    const char *remedy =
+        "\n  map it first, with 'enter data copyin' or a data construct round this";
     if (piece->element_size == 0)
         fail_as(acc_error_not_present, device->caller,
-                "%s is not present on %s %d\n  it is at host address %#" PRIxPTR, name,
-                device->operations->name, device->number, piece->base);
+                "%s is not present on %s %d\n  it is at host address %#" PRIxPTR "%s", name,
+                device->operations->name, device->number, piece->base, remedy);
     fail_as(acc_error_not_present, device->caller,
             "%s%s is not present on %s %d\n  wanted: host %#" PRIxPTR " to %#" PRIxPTR
-            " (%zu bytes)",
+            " (%zu bytes)%s",
             piece->is_row ? "a row of " : "", name, device->operations->name, device->number,
-            piece->start, piece->end, (size_t)(piece->end - piece->start));
+            piece->start, piece->end, (size_t)(piece->end - piece->start), remedy);
 }
 
 void refuse_partly_present(Device *device, const Piece *piece) {

@@ -25,6 +25,17 @@ static void stale_on_host(void) {
     }
 }
 
+static void stale_in_a_row(void) {
+    double *storage[3] = {ramp(), ramp(), ramp()}, **rows = storage;
+#pragma acc data copy(rows[0:3][0:N])
+    {
+#pragma acc parallel loop
+        for (int i = 0; i < 3; i++)
+            rows[i][4] = -1;
+        sink = rows[2][4]; // fault: host reads rows[2][4] | update self(rows[2:1][0:100])
+    }
+}
+
 static void stale_on_device(void) {
     double *a = ramp(), *b = ramp();
 #pragma acc data copyin(a[0:N]) copyout(b[0:N])
@@ -267,6 +278,7 @@ static void notes(void) {
 
 int main(void) {
     stale_on_host();
+    stale_in_a_row();
     stale_on_device();
     copied_in_only();
     never_initialized();
