@@ -24,6 +24,7 @@ export ASAN_OPTIONS := detect_leaks=0:malloc_context_size=3
 # The handler of a kernel's fault leaves by switching fibers, which looks as if it never ended.
 export TSAN_OPTIONS := report_signal_unsafe=0:suppressions=$(CURDIR)/tests/sanitizers/suppressions
 
+.PRECIOUS: $(OUT)/%.program $(OUT)/runtime_%.program
 .PHONY: passes
 passes: $(TESTS:%=$(OUT)/%.passed)
 

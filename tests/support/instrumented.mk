@@ -13,7 +13,7 @@ LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -ldl -lm -lpthread
 # objects FILES AND FOLDERS
 objects = $(patsubst %.c,$(OUT)/%.o,$(sort $(shell find $(1) -name '*.c')))
 
-.SECONDARY:
+.PRECIOUS: $(OUT)/%.o
 
 $(OUT)/%.o: %.c
 	@mkdir -p $(@D)
