@@ -67,7 +67,10 @@ void check_mapped(Device *device, Mapping *mapping, const Piece *piece) {
                   .owner = device,
                   .mapping = mapping,
                   .origin = directive_site(device->caller)};
-    model.is_captured = piece && has_flag(piece->item, GANGWAY_DATA_CAPTURES);
+    /* Managed memory is mapped only on request, and its host pages may be guarded during a kernel.
+     */
+    model.is_captured = (piece && has_flag(piece->item, GANGWAY_DATA_CAPTURES)) ||
+                        (is_managed() && managed_span_at(mapping->host));
     model.is_row =
         piece && piece->is_row && !piece->item->reach && piece->item->rank == 2 && piece->rank == 1;
     if (model.is_row)

@@ -27,5 +27,9 @@ int main(void) {
     sink = a[8]; // fault: host reads a[8] before the wait | kernel at @queued
 #pragma acc wait
     sink = a[9];
+    double *zeroed = calloc(N, sizeof *zeroed);
+#pragma acc parallel loop copyout(zero : zeroed[0:N])
+    for (int i = 0; i < N; i++)
+        zeroed[i] += a[i];
     puts("done");
 }
