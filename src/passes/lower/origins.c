@@ -72,7 +72,7 @@ static const IrExpression *without_constants(const IrExpression *index, int64_t 
         return ir_size(0);
     }
     if (index->kind == IR_CONVERT && operands[0]->type->kind == IR_TYPE_INTEGER &&
-        operands[0]->type->size <= index->type->size) {
+        operands[0]->type->is_signed && operands[0]->type->size <= index->type->size) {
         return without_constants(operands[0], shift);
     }
     const bool adds = index->kind == IR_BINARY && index->operation == IR_ADD;

@@ -2,9 +2,12 @@
  * that a schedule can have another thread make them. */
 #include "analysis/cost.h"
 #include "analysis/effects.h"
+#include "analysis/origins.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "passes/schedule/schedule.h"
+
+#include <stdlib.h>
 
 /* Temporaries that are built on each other could double in size at each step. */
 enum { LARGEST_CLOSED_FORM = 400 };
@@ -12,7 +15,7 @@ enum { LARGEST_CLOSED_FORM = 400 };
 typedef struct {
     IrVariableList changing; /* in the kernel, but for the nest's indices */
     IrVariableList reassigned;
-    ReplacementList known; /* the temporaries whose one assignment has been passed */
+    ReplacementList known; /* the temporaries whose one assignment has been passed; null if stale */
     NestAccess context;
     bool has_failed;
     NestAccessList accesses;
@@ -25,7 +28,7 @@ static const IrExpression *close_variable(const IrExpression *expression, void *
         return expression;
     }
     FOR_EACH (known, walk->known) {
-        if (known->place->variable == expression->variable) {
+        if (known->place->variable == expression->variable && known->replacement != NULL) {
             return known->replacement;
         }
     }
@@ -40,12 +43,16 @@ static bool count_node(const IrExpression *expression, void *count) {
     return ++*(size_t *)count <= LARGEST_CLOSED_FORM;
 }
 
+static size_t node_count(const IrExpression *expression) {
+    size_t nodes = 0;
+    ir_visit_expression(expression, count_node, &nodes);
+    return nodes;
+}
+
 static const IrExpression *closed_form(Walk *walk, const IrExpression *expression) {
     walk->has_failed = false;
     const IrExpression *closed = ir_rewrite(expression, close_variable, walk);
-    size_t nodes = 0;
-    ir_visit_expression(closed, count_node, &nodes);
-    return walk->has_failed || nodes > LARGEST_CLOSED_FORM ? NULL : closed;
+    return walk->has_failed || node_count(closed) > LARGEST_CLOSED_FORM ? NULL : closed;
 }
 
 static bool is_memory(const IrExpression *expression) {
@@ -110,6 +117,28 @@ static void note_definition(Walk *walk, const IrExpression *place, const IrExpre
     }
 }
 
+typedef struct {
+    const IrType *stored; /* null if unknown */
+    bool is_found;
+} Overwrite;
+
+static bool find_overwritten(const IrExpression *expression, void *context) {
+    Overwrite *overwrite = context;
+    overwrite->is_found |=
+        is_memory(expression) &&
+        (overwrite->stored == NULL || types_may_alias(overwrite->stored, expression->type));
+    return true;
+}
+
+/* After a store, a load would not give again the value that a temporary got from it. */
+static void forget_overwritten(const Walk *walk, const IrStatement *store) {
+    FOR_EACH (known, walk->known) {
+        Overwrite overwrite = {store->kind == IR_ASSIGN ? store->assign.place->type : NULL, false};
+        ir_visit_expression(known->replacement, find_overwritten, &overwrite);
+        known->replacement = overwrite.is_found ? NULL : known->replacement;
+    }
+}
+
 /* What a body that may be skipped or cut short defines does not hold after it. */
 static void walk_statement(Walk *walk, IrStatement *statement, bool is_top_level) {
     note_slots(walk, statement);
@@ -134,6 +163,9 @@ static void walk_statement(Walk *walk, IrStatement *statement, bool is_top_level
         const Effects effects = statement_effects(statement);
         walk->context.follows_effects |= effects.writes_memory || effects.has_atomics ||
                                          effects.touches_world || ir_is_check(statement);
+        if (effects.writes_memory || effects.has_atomics) {
+            forget_overwritten(walk, statement);
+        }
     }
     if (statement->kind == IR_ASSIGN) {
         note_definition(walk, statement->assign.place, statement->assign.value);
@@ -203,6 +235,25 @@ static const IrExpression *replace_place(const IrExpression *expression, void *c
     return expression;
 }
 
+static int compare_sizes(const void *left, const void *right) {
+    return (int)node_count(((const Replacement *)right)->place) -
+           (int)node_count(((const Replacement *)left)->place);
+}
+
+/* A place may be part of another, as off[i] is of a[off[i] + k]. So the largest go first, and wait
+ * under a name of their own until all are found. */
 void replace_places(IrStatement *statement, ReplacementList replacements) {
-    ir_rewrite_all(statement, replace_place, &replacements);
+    if (replacements.count > 1) {
+        qsort(replacements.items, replacements.count, sizeof(Replacement), compare_sizes);
+    }
+    ReplacementList names = {0};
+    FOR_EACH (item, replacements) {
+        const IrExpression *name =
+            ir_use(ir_new_variable("place", item->place->type, IR_STORAGE_LOCAL, NO_POSITION));
+        ReplacementList naming = {0};
+        LIST_APPEND(&naming, (Replacement){item->place, name});
+        ir_rewrite_all(statement, replace_place, &naming);
+        LIST_APPEND(&names, (Replacement){name, item->replacement});
+    }
+    ir_rewrite_all(statement, replace_place, &names);
 }

@@ -70,7 +70,15 @@ static bool find_wrapping(const IrExpression *expression, void *may_wrap) {
     return true;
 }
 
-/* A load that the loop may skip is staged only if all its elements are on the device. */
+static bool find_division(const IrExpression *expression, void *is_found) {
+    *(bool *)is_found |=
+        expression->kind == IR_BINARY && expression->type->kind == IR_TYPE_INTEGER &&
+        (expression->operation == IR_DIVIDE || expression->operation == IR_REMAINDER);
+    return true;
+}
+
+/* A load that the loop may skip is staged only if all its elements are on the device, and their
+ * addresses can be worked out whatever its condition says. */
 static bool require_within_data(Stager *stager, const NestAccess *access) {
     const IrExpression *stride = stride_along(access, stager->inner);
     const IrExpression *first = address_in(stager, access, ir_size(0));
@@ -78,6 +86,7 @@ static bool require_within_data(Stager *stager, const NestAccess *access) {
         address_in(stager, access, size_difference(ir_trip_count(stager->inner), ir_size(1)));
     bool is_irregular = stride == NULL || stride->kind != IR_INTEGER || stride->integer <= 0;
     ir_visit_expression(access->closed, find_wrapping, &is_irregular);
+    ir_visit_expression(access->closed, find_division, &is_irregular);
     const LoopList loops = nest_loops(stager->nest);
     FOR_EACH (loop, loops) {
         is_irregular |= moves_along(access, *loop);
@@ -230,10 +239,8 @@ static const IrExpression *without_mark(const IrExpression *expression, void *co
 }
 
 static bool find_trap(const IrExpression *expression, void *may_trap) {
-    *(bool *)may_trap |=
-        ir_loads(expression) ||
-        (expression->kind == IR_BINARY && expression->type->kind == IR_TYPE_INTEGER &&
-         (expression->operation == IR_DIVIDE || expression->operation == IR_REMAINDER));
+    *(bool *)may_trap |= ir_loads(expression);
+    find_division(expression, may_trap);
     return !*(bool *)may_trap;
 }
 

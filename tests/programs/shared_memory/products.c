@@ -92,6 +92,50 @@ static void guarded(int gpu, int n, int count, int held, const float *x, float *
     }
 }
 
+// An index comes from an element that the iteration then overwrites, and a condition guards a
+// division in an address.
+static void look_up(int gpu, int n, int count, int parts, const float *x, float *pull) {
+    static int place[BODIES];
+    for (int i = 0; i < n; i++)
+        place[i] = i % 16;
+#pragma acc parallel loop ON(gpu) copyin(x[0:count], place) copyout(pull[0:n])
+    for (int i = 0; i < n; i++) {
+        const int former = place[i];
+        place[i] = 0;
+        float sum = 0;
+        for (int k = 0; k < count; k++)
+            sum += x[k] * x[former];
+        pull[i] = sum;
+    }
+#pragma acc parallel loop ON(gpu) copyin(x[0:2 * count]) copy(pull[0:n])
+    for (int i = 0; i < n; i++) {
+        float sum = pull[i];
+        for (int k = 0; k < count; k++)
+            sum += parts > 0 ? x[k + count / parts] : x[k];
+        pull[i] = sum;
+    }
+}
+
+// One load is part of another, and an unsigned index turns negative.
+static void offset_rows(int gpu, float out[N][M]) {
+    static int start[N];
+    for (int i = 0; i < N; i++)
+        start[i] = i % 5 * P;
+#pragma acc parallel loop collapse(2) ON(gpu) copyout(out[0:N])
+    for (int i = 0; i < N; i++) {
+        for (int j = 0; j < M; j++) {
+            double sum = 0;
+            for (int k = 0; k < P; k++)
+                sum += a[start[i] + k] * (start[i] + j);
+            out[i][j] = (float)sum;
+        }
+    }
+    const float (*middle)[P] = rows + 4;
+#pragma acc parallel loop ON(gpu) copyin(middle[-4:8]) copy(out[0:1])
+    for (unsigned i = 0; i < 8; i++)
+        out[0][i] = middle[(int)(i - 4)][7];
+}
+
 int main(void) {
     for (int i = 0; i < N * P; i++)
         a[i] = rows[i / P][i % P] = (float)(i * 7 % 11 - 5);
@@ -116,4 +160,10 @@ int main(void) {
     guarded(0, BODIES, 600, 40, x, pull_expected);
     guarded(1, BODIES, 600, 40, x, pull);
     report("guarded", pull, pull_expected, sizeof pull);
+    look_up(0, BODIES, P, 0, x, pull_expected);
+    look_up(1, BODIES, P, 0, x, pull);
+    report("looked up", pull, pull_expected, sizeof pull);
+    offset_rows(0, near_expected);
+    offset_rows(1, near);
+    report("offset rows", near, near_expected, sizeof near);
 }
