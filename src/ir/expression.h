@@ -66,6 +66,7 @@ typedef struct IrVariable {
     bool is_counter;   /* of an array statement: a subscript that has it is shown as a colon */
     bool is_constant;  /* the object (an array's elements) may not be written */
     bool is_restrict;  /* a pointer whose target is reached through it alone */
+    bool is_output;    /* a pointer parameter whose whole target each call defines anew */
     bool is_logical;   /* an integer that only ever holds 0 or 1 */
     bool is_volatile;
     bool is_unshared; /* each iteration's copy of a scalar that the source lets them share */

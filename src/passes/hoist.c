@@ -37,6 +37,7 @@ struct Facts {
     IrHostSpan id;
     enum { UNSEEN, OPEN, SURVEYED } state;
     Contents contents;
+    bool is_managed; /* so only what is neither on the heap nor static is ever copied */
     bool is_hot;     /* some loop of plain host code calls it */
     bool is_callee;  /* it may be entered while the thread is keeping */
     bool has_caller; /* that does so, in this file */
@@ -459,11 +460,11 @@ static bool report_loop(const Facts *facts, const IrOutline *loop, const char *o
         obstacle = arena_format("%s at line %u may use any data in each iteration",
                                 own_obstacle(stop), stop->position.line);
     if (obstacle != NULL)
-        remark(name, loop->position, "Copies of%s not hoisted out of the host loop: %s", names->str,
-               obstacle);
+        remark(name, loop->position, "Copies of%s%s not hoisted out of the host loop: %s",
+               names->str, facts->is_managed ? " [if not managed]" : "", obstacle);
     else
-        remark(name, loop->position,
-               "Copies of%s hoisted out of the host loop [if not already present]", names->str);
+        remark(name, loop->position, "Copies of%s hoisted out of the host loop [if not %s]",
+               names->str, facts->is_managed ? "managed or already present" : "already present");
     return obstacle == NULL;
 }
 
@@ -471,10 +472,10 @@ static void report(const Facts *facts, const IrOutline *node, const char *obstac
                    bool is_in_loop) {
     const char *name = facts->procedure->name;
     const IrConstruct *construct = node->construct;
-    if (is_hoisted && movement_text(node) != NULL)
+    if (is_hoisted && !facts->is_managed && movement_text(node) != NULL)
         remark(name, node->position, "%s", movement_text(node));
-    if (is_in_loop && construct != NULL && has_data(construct) && !can_keep(node) &&
-        (construct->kind == IR_DATA || ir_is_compute(construct)))
+    if (is_in_loop && !facts->is_managed && construct != NULL && has_data(construct) &&
+        !can_keep(node) && (construct->kind == IR_DATA || ir_is_compute(construct)))
         remark(name, node->position, "Copies not hoisted out of the host loop: %s",
                construct->async != NULL ? "the construct is asynchronous"
                                         : "host code in the construct may use the host's copy");
@@ -494,6 +495,7 @@ static void start_facts(const IrUnit *unit) {
         const uint64_t id =
             ((uint64_t)g_str_hash(unit->id) << 24) + (uint64_t)(procedure - unit->procedures.items);
         facts->procedure = *procedure;
+        facts->is_managed = unit->is_managed;
         facts->id = (IrHostSpan){.address = arena_format("%" PRIu64, id), .size = "0"};
         g_hash_table_insert(facts_by_procedure, *procedure, facts);
     }

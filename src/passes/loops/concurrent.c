@@ -96,7 +96,7 @@ void check_concurrent_plan(const PlanRequest *request, bool may_keep_order, Plan
         reason = reason != NULL ? reason + 1 : plan->obstacle;
         report_warning(position, "this 'do concurrent' runs sequentially: %.*s",
                        (int)strcspn(reason, "\n"), reason);
-        report_note(position, "'local' gives each iteration its own copy of an array, and "
-                              "'shared' says that they need none");
+        report_note(position, "'local' gives each iteration its own copy of an array, 'reduce' "
+                              "combines such copies, and 'shared' says that they need none");
     }
 }

@@ -73,11 +73,59 @@ static IrStatement *initial_copy(IrVariable *copy, IrVariable *original, Positio
     return block;
 }
 
-/* A store through a pointer to the copy would miss the original. */
+typedef struct {
+    const IrVariable *variable;
+    IrExpressionList stored, exposed; /* so far; the latter were read before any store to them */
+    bool accumulates;
+} Order;
+
+static bool are_apart(const IrExpression *left, const IrExpression *right) {
+    if (left->kind == IR_FIELD && right->kind == IR_FIELD)
+        return left->field != right->field &&
+               ir_equal(left->operands.items[0], right->operands.items[0]);
+    return left->kind == IR_ELEMENT && right->kind == IR_ELEMENT &&
+           ir_element_offset(left)->kind == IR_INTEGER &&
+           ir_element_offset(right)->kind == IR_INTEGER && !ir_equal(left, right);
+}
+
+static bool note_read(const IrExpression *expression, void *context) {
+    Order *order = context;
+    bool is_exposed = ir_is_place(expression) && ir_place_variable(expression) == order->variable;
+    FOR_EACH (place, order->stored)
+        is_exposed = is_exposed && are_apart(*place, expression);
+    if (is_exposed)
+        LIST_APPEND(&order->exposed, expression);
+    return true;
+}
+
+static bool note_order(IrStatement *statement, void *context) {
+    Order *order = context;
+    if (statement->kind == IR_IF)
+        ir_visit_expression(statement->branch.condition, note_read, order);
+    if (statement->kind == IR_ASSIGN)
+        ir_visit_expression(statement->assign.value, note_read, order);
+    if (is_store_to(statement, order->variable)) {
+        FOR_EACH (place, order->exposed)
+            order->accumulates |= ir_equal(*place, statement->assign.place);
+        LIST_APPEND(&order->stored, statement->assign.place);
+    }
+    return true;
+}
+
+/* Whether an iteration replaces a part that it has read from another, as `sums = sums + x` does. */
+static bool accumulates(IrStatement *body, const IrVariable *variable) {
+    Order order = {.variable = variable};
+    ir_visit_statements(body, note_order, &order);
+    return order.accumulates;
+}
+
+/* A store through a pointer to the copy would miss the original, and the copies of a pointer in it
+ * would share their target. */
 static bool can_copy(const PlanRequest *request, IrStatement *body, const IrVariable *variable) {
     const IrType *type = variable->type;
     return ir_type_is_aggregate(type) && type->size > 0 && type->size <= LARGEST_COPY &&
            variable->storage != IR_STORAGE_GLOBAL && !ir_contains(body, IR_ATOMIC) &&
+           !ir_type_holds_pointers(type) && !accumulates(body, variable) &&
            !(ir_has_variable(ir_escaping_variables(body), variable) &&
              is_live_after(request->region, request->loop, variable));
 }

@@ -36,7 +36,7 @@ program warnings
     b(last) = a(i)
   end do
   print *, last, b(last)
-  allocate (work(last))
+  allocate (work(last), source=0)
   do concurrent (i=1:n)
     work(1) = i
     work(2) = 2*i

@@ -60,8 +60,7 @@ static void lower_iteration(FLowering *lowering, FStatement *statement, const Ir
     FOR_EACH (name, outputs) {
         localize(lowering, *name, false);
         remark(lowering->construct->procedure, statement->position,
-               "Generating implicit local(%s): a procedure fills it in each iteration",
-               (*name)->text);
+               "Generating implicit local(%s): each iteration fills it for itself", (*name)->text);
     }
     f_lower_statements(lowering, lowering->block, statement->body);
 }

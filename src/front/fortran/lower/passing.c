@@ -207,6 +207,9 @@ IrVariableList f_make_parameters(FSignature *signature) {
         /* Fortran 2018, 15.5.2.13: only through the dummy is its argument changed. */
         parameter->is_restrict = parameter->type->kind == IR_TYPE_POINTER &&
                                  !has_any(dummy, F_TARGET | F_POINTER | F_VOLATILE);
+        parameter->is_output = is_first && parameter->type->kind == IR_TYPE_POINTER &&
+                               (dummy->attributes & (F_INTENT_IN | F_INTENT_OUT)) == F_INTENT_OUT &&
+                               dummy->shape.kind != F_ASSUMED_SIZE;
         *word->slot = ir_use(parameter);
         LIST_APPEND(&parameters, parameter);
     }

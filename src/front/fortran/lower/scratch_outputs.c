@@ -1,13 +1,16 @@
-/* The arrays and records that each iteration of a do concurrent has a procedure fill, through a
- * dummy with intent(out), and then uses. They are scratch space, though no assignment shows it. */
+/* The arrays and records that a do concurrent should have had in `local`: those that each iteration
+ * has a procedure fill, through a dummy with intent(out), and those that only the loop uses, and
+ * whose same elements all iterations assign. */
 #include "front/fortran/lower/flow.h"
 
+#include <glib.h>
 #include <string.h>
 
 typedef struct {
     const FStatement *loop;
     FScope *outside, *scope;
-    const FStatement *call;
+    const FStatement *statement;
+    bool may_have_skipped; /* a mask or a jump may keep an iteration from the statement */
     const char *name;
     size_t mentions;
     FSyntaxList found;
@@ -34,27 +37,135 @@ static bool is_among(FSyntaxList names, const char *name) {
     return false;
 }
 
-static void note_output(Search *search, const FTerm *actual) {
-    if (actual->kind != F_TERM_SYMBOL || actual->syntax == NULL ||
-        actual->syntax->form != F_SYNTAX_NAME ||
-        (actual->rank == 0 && actual->type.category < F_CHARACTER) ||
-        actual->symbol->shape.kind == F_ASSUMED_SIZE || actual->type.is_polymorphic ||
-        (actual->symbol->attributes & F_POINTER) != 0)
-        return;
-    search->name = actual->syntax->text;
+/* ---- Variables that only the loop uses ---- */
+
+static bool count_outside(FStatement *statement, void *context) {
+    Search *search = context;
+    if (statement->text == NULL || statement->kind == F_DECLARE || statement->kind == F_DEALLOCATE)
+        return true;
+    bool only_allocates = statement->kind == F_ALLOCATE && statement->problem == NULL;
+    FOR_EACH (operand, statement->operands)
+        only_allocates = only_allocates && g_strcmp0((*operand)->keyword, "source") != 0;
+    g_autofree char *name = g_regex_escape_string(search->name, -1);
+    const char *pattern = statement->text->is_fixed_form ? name : arena_format("\\b%s\\b", name);
+    search->mentions += !only_allocates && g_regex_match_simple(pattern, statement->text->text,
+                                                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return statement != search->loop;
+}
+
+/* Whether no value can come into the loop, or leave it, in the variable. */
+static bool is_confined(Search *search, const FSymbol *variable) {
+    const FAttributes outliving = F_DUMMY | F_RESULT | F_IN_COMMON | F_EQUIVALENCED | F_TARGET |
+                                  F_POINTER | F_VOLATILE | F_SAVE;
+    if (variable->scope == NULL || variable->module != NULL || variable->value != NULL ||
+        variable->linker_name != NULL || (variable->attributes & outliving) != 0)
+        return false;
+    const FUnit *unit = f_scope_unit(variable->scope);
     search->mentions = 0;
-    f_visit_statements(search->loop->body, count_in_statement, search);
+    f_visit_statements(unit->statements, count_outside, search);
+    FOR_EACH (procedure, unit->procedures)
+        f_visit_statements((*procedure)->statements, count_outside, search);
+    return search->mentions == 0;
+}
+
+static bool is_candidate(Search *search, const FTerm *term) {
+    if (term->kind != F_TERM_SYMBOL || term->syntax == NULL ||
+        term->syntax->form != F_SYNTAX_NAME || term->symbol->kind != F_VARIABLE ||
+        term->symbol->shape.kind == F_ASSUMED_SIZE || term->type.is_polymorphic ||
+        (term->symbol->attributes & F_POINTER) != 0)
+        return false;
+    search->name = term->syntax->text;
     bool is_listed = is_among(search->found, search->name);
     FOR_EACH (locality, search->loop->localities)
         is_listed |= is_among(locality->names, search->name);
-    if (!is_listed && search->mentions > 1 &&
-        f_lookup(search->outside, search->name, actual->position) == actual->symbol)
+    return !is_listed && f_lookup(search->outside, search->name, term->position) == term->symbol;
+}
+
+/* ---- Assignments ---- */
+
+typedef struct {
+    const char *array;
+    FSyntaxList varying; /* the names that may differ between iterations */
+    bool varies;
+} Stores;
+
+static bool add_name(const FSyntax *syntax, void *names) {
+    if (syntax->form == F_SYNTAX_NAME)
+        LIST_APPEND((FSyntaxList *)names, syntax);
+    return true;
+}
+
+static const FSyntax *root_of(const FSyntax *syntax) {
+    while (syntax->form == F_SYNTAX_APPLY || syntax->form == F_SYNTAX_MEMBER)
+        syntax = syntax->base;
+    return syntax;
+}
+
+static bool has_varying(const Stores *stores, const FSyntax *syntax) {
+    FSyntaxList names = {0};
+    f_visit_syntax(syntax, add_name, &names);
+    FOR_EACH (name, names)
+        if (strcmp((*name)->text, stores->array) != 0 && is_among(stores->varying, (*name)->text))
+            return true;
+    return false;
+}
+
+static bool note_store(FStatement *statement, void *context) {
+    Stores *stores = context;
+    stores->varies |= statement->problem != NULL || statement->associations.count > 0;
+    if (stores->varies)
+        return false;
+    FOR_EACH (control, statement->controls)
+        if (statement->kind == F_CONCURRENT || has_varying(stores, control->first))
+            LIST_APPEND(&stores->varying, control->index);
+    if (statement->kind == F_CALL)
+        f_visit_syntax(statement->value, add_name, &stores->varying);
+    if (statement->kind == F_ASSIGN && root_of(statement->target)->form == F_SYNTAX_NAME) {
+        const FSyntax *root = root_of(statement->target);
+        stores->varies |=
+            strcmp(root->text, stores->array) == 0 && has_varying(stores, statement->target);
+        LIST_APPEND(&stores->varying, root);
+    }
+    return true;
+}
+
+static void search_assignment(void *context) {
+    Search *search = context;
+    const FTerm *array = f_resolve(search->scope, root_of(search->statement->target));
+    if (array->rank == 0 || array->type.category == F_DERIVED || !is_candidate(search, array))
+        return;
+    Stores stores = {.array = search->name};
+    for (const FStatement *loop = search->loop; loop != NULL; loop = loop->owner)
+        FOR_EACH (control, loop->controls)
+            LIST_APPEND(&stores.varying, control->index);
+    f_visit_statements(search->loop->body, note_store, &stores);
+    if (!stores.varies && is_confined(search, array->symbol))
+        LIST_APPEND(&search->found, array->syntax);
+}
+
+/* ---- Calls ---- */
+
+static bool is_made_by_all(const Search *search) {
+    const FStatement *owner = search->statement->owner;
+    while (owner->kind == F_BLOCK || owner->kind == F_ASSOCIATE)
+        owner = owner->owner;
+    return owner == search->loop && !search->may_have_skipped;
+}
+
+/* If just one iteration makes the call, its result outlives the loop; if none does, all see the
+ * value from before. */
+static void note_output(Search *search, const FTerm *actual) {
+    if ((actual->rank == 0 && actual->type.category < F_CHARACTER) || !is_candidate(search, actual))
+        return;
+    search->mentions = 0;
+    f_visit_statements(search->loop->body, count_in_statement, search);
+    if ((search->mentions > 1 && is_made_by_all(search)) || is_confined(search, actual->symbol))
         LIST_APPEND(&search->found, actual->syntax);
 }
 
 static void search_call(void *context) {
     Search *search = context;
-    const FTerm *call = f_resolve_call(search->scope, search->call->value);
+    const FTerm *call = f_resolve_call(search->scope, search->statement->value);
     if (call->kind != F_TERM_CALL || !call->symbol->has_interface)
         return;
     const FSymbolList dummies = f_dummies(call->symbol, call->position);
@@ -71,9 +182,13 @@ static void search_statements(Search *search, FScope *scope, FStatementList stat
     FOR_EACH (item, statements) {
         FStatement *statement = *item;
         search->scope = scope;
-        search->call = statement;
+        search->statement = statement;
         if (statement->kind == F_CALL && statement->problem == NULL)
             f_attempt_quietly(search_call, search);
+        if (statement->kind == F_ASSIGN && statement->problem == NULL)
+            f_attempt_quietly(search_assignment, search);
+        search->may_have_skipped |=
+            statement->kind == F_CYCLE || statement->kind == F_EXIT || statement->labels.count > 0;
         if (statement->kind != F_CONCURRENT)
             search_statements(search, f_scope_inside(scope, statement), statement->body);
         search_statements(search, scope, statement->else_body);
@@ -81,7 +196,8 @@ static void search_statements(Search *search, FScope *scope, FStatementList stat
 }
 
 FSyntaxList f_scratch_outputs(FScope *inside, const FStatement *loop) {
-    Search search = {.loop = loop, .outside = f_scope_host(inside)};
+    Search search = {
+        .loop = loop, .outside = f_scope_host(inside), .may_have_skipped = loop->value != NULL};
     search_statements(&search, inside, loop->body);
     return search.found;
 }
