@@ -1,5 +1,6 @@
 ! flags: -stdpar
 ! remark: Generating implicit local(column)
+! remark: Generating implicit local(own)
 ! remark: Generating implicit local_init(small)
 ! remark: warning: this 'do concurrent' runs sequentially: sums
 ! remark: hoisted out of the host loop [if not managed or already present]
@@ -9,7 +10,7 @@
 module scratch_procedures
   implicit none
   type sample
-    integer :: place, value
+    integer :: place, value = 7
   end type
 contains
   pure subroutine take(i, taken)
@@ -49,7 +50,7 @@ program scratch
   integer, parameter :: n = 200
   integer :: b(n), small(4), sums(3), history(n), rows, step, i, k
   integer, allocatable :: column(:), space(:)
-  type(sample) :: probe
+  type(sample) :: probe, own
 
   probe = sample(-1, -1)
   do concurrent (i=1:n)
@@ -77,6 +78,12 @@ program scratch
     sums = sums + [1, 2, 3]*b(i)
   end do
   print *, sums
+
+  do concurrent (i=1:n)
+    own%place = i
+    b(i) = own%place + own%value
+  end do
+  print *, sum(b)
 
   rows = 1100 + probe%value
   allocate (column(rows))

@@ -5,7 +5,7 @@
 ! remark: warnings.f90:40:3: warning: this 'do concurrent' runs sequentially: work(
 ! remark: warnings.f90:46:3: warning: this 'do concurrent' runs sequentially on the host: 
 ! remark: Generating implicit local_init(weights)
-! remark: Generating implicit local_init(here)
+! remark: Generating implicit local(here)
 ! no-remark: warnings.f90:5
 ! no-remark: warnings.f90:6
 ! no-remark: warnings.f90:7

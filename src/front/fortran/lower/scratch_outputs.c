@@ -129,16 +129,24 @@ static bool note_store(FStatement *statement, void *context) {
     return true;
 }
 
+/* An array of records may hold default values, which a local one would lack. */
+static bool is_plain_aggregate(const FTerm *term) {
+    if (term->type.category != F_DERIVED)
+        return term->rank > 0;
+    return term->rank == 0 && !ir_type_holds_pointers(f_ir_type(term->type, term->position));
+}
+
 static void search_assignment(void *context) {
     Search *search = context;
     const FTerm *array = f_resolve(search->scope, root_of(search->statement->target));
-    if (array->rank == 0 || array->type.category == F_DERIVED || !is_candidate(search, array))
+    if (!is_plain_aggregate(array) || !is_candidate(search, array))
         return;
     Stores stores = {.array = search->name};
+    const FStatementList body = search->loop->body;
     for (const FStatement *loop = search->loop; loop != NULL; loop = loop->owner)
         FOR_EACH (control, loop->controls)
             LIST_APPEND(&stores.varying, control->index);
-    f_visit_statements(search->loop->body, note_store, &stores);
+    f_visit_statements(body, note_store, &stores);
     if (!stores.varies && is_confined(search, array->symbol))
         LIST_APPEND(&search->found, array->syntax);
 }
