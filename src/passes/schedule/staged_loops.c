@@ -94,6 +94,7 @@ static bool require_within_data(Stager *stager, const NestAccess *access) {
     if (is_irregular || first == NULL || last == NULL) {
         return false;
     }
+    require(stager, size_is_less(ir_size(0), size_difference(last, first)));
     require(stager, size_is_less(size_difference(last, first), bytes_after(first)));
     return true;
 }

@@ -86,4 +86,22 @@ program tiles
     !$acc end atomic
   end do
   print *, sum(drawn) == sum(tickets * (tickets + 1) / 2)
+
+  call add_held(keys(40:1:-1), 40, 1000, drawn)
+  print *, all(drawn == [(i + sum(keys(:40)), i = 1, samples)])
+contains
+  ! The block must not fetch what the condition skips, in an array that runs backwards.
+  subroutine add_held(terms, held, most, sums)
+    integer, intent(in) :: terms(:), held, most
+    integer, intent(out) :: sums(:)
+    integer :: total
+    !$acc parallel loop
+    do i = 1, size(sums)
+      total = i
+      do k = 1, most
+        if (k <= held) total = total + terms(k)
+      end do
+      sums(i) = total
+    end do
+  end subroutine
 end program
