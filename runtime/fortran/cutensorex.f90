@@ -2,7 +2,14 @@
 ! compiler looks for the constant, and does the rest.
 
 module cutensorex
+  use, intrinsic :: iso_c_binding, only: c_int32_t
   implicit none
+  private :: c_int32_t
+
+  ! Tells the runtime to follow which copy of present data is the latest.
+  integer(c_int32_t), private :: in_use
+  common /gangway_module_in_use/ in_use
+  bind(c) :: /gangway_module_in_use/
 
   logical, parameter :: gangway_offloads_statements = .true.
 

@@ -2,7 +2,15 @@
 ! arrays where they are. Their interfaces are implicit, as those of LAPACK's own routines are.
 
 module gangway_lapack_entries
+  use, intrinsic :: iso_c_binding, only: c_int32_t
   implicit none
+  private :: c_int32_t
+
+  ! Tells the runtime to follow which copy of present data is the latest.
+  integer(c_int32_t), private :: in_use
+  common /gangway_module_in_use/ in_use
+  bind(c) :: /gangway_module_in_use/
+
   external :: gangway_sgemm, gangway_dgemm, gangway_cgemm, gangway_zgemm
   external :: gangway_sgetrf, gangway_dgetrf, gangway_cgetrf, gangway_zgetrf
   external :: gangway_sgetrs, gangway_dgetrs, gangway_cgetrs, gangway_zgetrs

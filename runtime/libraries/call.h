@@ -4,6 +4,7 @@
 
 #include "libraries/residence.h"
 #include "libraries/steps.h"
+#include "memory/currency.h"
 
 enum { ARGUMENT_LIMIT = 18, TEMPORARY_LIMIT = 8 };
 
@@ -29,8 +30,9 @@ typedef struct {
     int32_t rows, columns, leading;
     Use use;
     Residence residence;
-    Address device; /* where the device has it, or a copy of it; else 0 */
-    bool is_staged; /* that is a copy */
+    Address device;  /* where the device has it, or a copy of it; else 0 */
+    bool is_staged;  /* that is a copy */
+    Address present; /* its host address, if the module took the device's copy; else 0 */
 } Operand;
 
 typedef struct {
@@ -44,6 +46,7 @@ typedef struct {
     size_t size_argument; /* the place of lwork, or 0 */
 
     GangwayRegion region;
+    Errand errand;
     Block *temporaries[TEMPORARY_LIMIT];
     size_t temporary_count;
     const char *obstacle; /* why the device could not do it */
@@ -60,6 +63,9 @@ bool call_solve(Call *call, int32_t *info);
 
 size_t operand_span(const Operand *operand);
 void call_locate(Call *call, Device *device, bool takes_present);
+
+/* After the work, for the arrays that the module took. */
+void call_finish_errand(Call *call, Device *device);
 
 /* Device memory until call_release; 0, and an obstacle, if there is none. */
 Address call_allocate(Call *call, size_t size);

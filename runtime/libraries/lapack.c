@@ -105,6 +105,7 @@ static void finish_on_host(Call *call, Device *device, bool is_done, int32_t inf
         call_host(call);
     device_lock(device, call->region.source);
     call_give_back(call, is_done);
+    call_finish_errand(call, device);
     device_unlock(device);
 }
 

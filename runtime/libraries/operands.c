@@ -24,7 +24,11 @@ static Address given_address(const Call *call, const Operand *operand) {
     return address_of(call->arguments[operand->argument]);
 }
 
-static void take_present(Device *device, Operand *operand, Address host) {
+static bool asks_for_sizes(const Call *call) {
+    return call->size_argument && *(const int32_t *)call->arguments[call->size_argument] == -1;
+}
+
+static void take_present(Call *call, Device *device, Operand *operand, Address host) {
     Mapping *mapping = present_holding(&device->table, host, operand_span(operand));
     if (!mapping)
         fail_as(acc_error_partly_present, device->caller,
@@ -32,9 +36,34 @@ static void take_present(Device *device, Operand *operand, Address host) {
                 device->operations->name, device->number);
     operand->residence = RESIDES_ON_DEVICE;
     operand->device = mapping_to_device(mapping, host);
-    if (operand->use & USE_WRITES) {
-        present_note_change(&device->table, mapping, &device->queues.synchronous);
+    if (asks_for_sizes(call))
+        return;
+    operand->present = host;
+    errand_prepare(&call->errand, device, mapping,
+                   (size_t)operand->rows * (size_t)operand->columns * operand->element_size,
+                   operand->use & USE_READS);
+}
+
+/* The result without which nobody would make the call. */
+static size_t main_role(const Call *call) {
+    if (call->routine == GANGWAY_GESVD || call->routine == GANGWAY_SYEVD)
+        return OPERAND_LIST;
+    size_t role = OPERAND_C;
+    while (role > OPERAND_A && !(call->operands[role].use & USE_WRITES))
+        role--;
+    return role;
+}
+
+void call_finish_errand(Call *call, Device *device) {
+    for (size_t role = 0; role < OPERAND_WORK; role++) {
+        const Operand *operand = &call->operands[role];
+        Mapping *mapping = operand->present && operand->use & USE_WRITES
+                               ? present_holding(&device->table, operand->present, 1)
+                               : NULL;
+        if (!mapping)
+            continue;
         present_expose(&device->table, mapping);
+        errand_finish(&call->errand, device, mapping, role == main_role(call));
     }
 }
 
@@ -48,7 +77,7 @@ void call_locate(Call *call, Device *device, bool takes_present) {
         if (operand->residence == RESIDES_ON_DEVICE)
             operand->device = address;
         else if (operand->residence == RESIDES_ON_BOTH && takes_present && role < OPERAND_WORK)
-            take_present(device, operand, address);
+            take_present(call, device, operand, address);
         else if (operand->residence == RESIDES_ON_BOTH && operand->use & USE_READS)
             warn_if_stale(device, address, operand_span(operand),
                           "put the call in host_data, or add 'use nvlamath'");

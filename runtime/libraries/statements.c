@@ -3,6 +3,7 @@
 #include "libraries/residence.h"
 #include "libraries/steps.h"
 #include "managed/managed.h"
+#include "memory/currency.h"
 
 /* ---- Where a statement runs ---- */
 
@@ -31,6 +32,22 @@ static GangwayChoice choose(Device *device, const GangwaySpan *spans, int64_t co
 }
 
 static atomic_bool follows_queues;
+static _Thread_local Errand errand; /* of the statement in hand */
+
+static Mapping *mapping_of(const Device *device, const GangwaySpan *span) {
+    return span->size > 0 ? present_holding(&device->table, (Address)span->address, 1) : NULL;
+}
+
+/* The target comes last, since it may be read too. */
+static void prepare_errand(Device *device, const GangwaySpan *spans, int64_t count) {
+    errand = (Errand){0};
+    is_in_statement = true;
+    for (int64_t i = count - 1; i >= 0; i--) {
+        Mapping *mapping = mapping_of(device, &spans[i]);
+        if (mapping)
+            errand_prepare(&errand, device, mapping, (size_t)spans[i].size, i > 0);
+    }
+}
 
 int32_t gangway_set_statement_stream(int64_t stream) {
     (void)stream;
@@ -52,8 +69,21 @@ GangwayChoice gangway_takes_statement(const char *file, int64_t line, const Gang
     const GangwayChoice choice = choose(device, spans, count, is_large, takes_present != 0);
     if (choice != GANGWAY_STAYS_ON_HOST && follows_queues)
         queue_order_after_all(&device->queues.synchronous);
+    if (choice == GANGWAY_NEEDS_DEVICE && takes_present)
+        prepare_errand(device, spans, count);
     device_unlock(device);
     return choice;
+}
+
+void gangway_end_statement(const char *file, int64_t line, const GangwaySpan *target) {
+    const GangwaySource source = {.file = file, .function = "", .line = (int32_t)line};
+    Device *device = library_device(&source, false);
+    device_lock(device, &source);
+    is_in_statement = false;
+    Mapping *mapping = mapping_of(device, target);
+    if (mapping)
+        errand_finish(&errand, device, mapping, true);
+    device_unlock(device);
 }
 
 /* ---- Products ---- */
@@ -109,11 +139,13 @@ static bool make_transposed_step(const GangwayProduct *product, Step *step) {
     return make_step(&turned, step);
 }
 
-/* The checker sees what a kernel does, and not what a library does. */
+/* The checker sees what a kernel does, and not what a library does. gemm does not read what it
+ * multiplies by zero, and so would lose a NaN there. */
 bool gangway_product(GangwayRegion *region, const GangwayProduct *product) {
     Device *device = region_of(region)->device;
     Step step;
     if (device->shares_memory || is_checked(device) ||
+        (product->alpha[0] == 0 && product->alpha[1] == 0) ||
         !(make_step(product, &step) || make_transposed_step(product, &step)))
         return false;
     device_lock(device, region->source);

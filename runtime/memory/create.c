@@ -169,10 +169,13 @@ static void fill(Region *region, const Placement *placements, size_t count) {
     Device *device = region->device;
     for (size_t i = 0; i < count; i++) {
         const Piece *piece = placements[i].piece;
-        if (starts_as_zeros(piece) && !piece->holds_rows && !piece->holds_pointers)
-            device->operations->zero(device, queue_submit(region->queue),
-                                     mapping_to_device(piece->mapping, piece->start),
-                                     piece->end - piece->start);
+        if (!starts_as_zeros(piece) || piece->holds_rows || piece->holds_pointers)
+            continue;
+        device->operations->zero(device, queue_submit(region->queue),
+                                 mapping_to_device(piece->mapping, piece->start),
+                                 piece->end - piece->start);
+        piece->mapping->currency.is_blank = false;
+        piece->mapping->currency.is_device_newer = true;
     }
     Mover mover = {.region = region};
     for (size_t i = 0; i < count; i++) {

@@ -1,6 +1,7 @@
 /* What generated host code asks about present data: its device addresses, and its values. */
 #include "check/checker.h"
 #include "managed/managed.h"
+#include "memory/currency.h"
 #include "memory/hoist.h"
 #include "memory/hooks.h"
 #include "memory/transfer.h"
@@ -14,14 +15,20 @@ void data_note_launch(Device *device, uint32_t kernel_flags) {
     table->launches++;
     if (kernel_flags & GANGWAY_KERNEL_WRITES_ANYWHERE)
         table->wild_launch = table->launches;
+    if ((kernel_flags & GANGWAY_KERNEL_WRITES_ANYWHERE) && !is_in_statement)
+        table->stray_launch = table->launches;
     hoist_before_writes(device);
 }
 
 static void note_use(Region *region, Mapping *mapping, uint32_t use) {
     mapping->last_user = region->queue;
+    mapping->currency.has_unread_result = false;
     queue_supply_missing_wait(region->queue, mapping->filled);
     if (use & GANGWAY_MAY_WRITE) {
+        const Currency before = mapping->currency;
         present_note_write(&region->device->table, mapping, region->queue);
+        if (is_in_statement)
+            mapping->currency = before;
         mapping->computed = (Mark){region->queue, region->queue->submitted + 1};
     }
 }

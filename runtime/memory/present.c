@@ -3,6 +3,7 @@
 
 #include "check/checker.h"
 #include "core/failure.h"
+#include "memory/currency.h"
 #include "memory/deep.h"
 
 #include <stdlib.h>
@@ -99,6 +100,7 @@ Mapping *present_add(PresentTable *table, const Mapping *model, Address base) {
     tree_insert(&table->by_device, &mapping->by_device, mapping->device, mapping->host);
     rank_first(table, &mapping->base, base);
     table->version++;
+    currency_note_creation(mapping);
     return mapping;
 }
 
@@ -113,6 +115,7 @@ static void free_attachments(Node *node) {
 void present_remove(PresentTable *table, Mapping *mapping) {
     if (mapping->area)
         check_unmapped(mapping);
+    currency_note_removal(mapping);
     deep_forget(table, mapping);
     tree_remove(&table->by_host, &mapping->by_host);
     tree_remove(&table->by_device, &mapping->by_device);

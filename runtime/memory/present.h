@@ -26,6 +26,18 @@ typedef struct {
     uint64_t shape; /* a hash of the descriptor that follows the pointer */
 } Attachment;
 
+/* Which copy has the latest values: see currency.h. */
+typedef struct {
+    bool is_blank;          /* the device's copy has been given no values */
+    bool is_device_newer;   /* it may have changed since all of it last moved */
+    bool is_fetched;        /* the program has had it on the host since */
+    bool has_unread_result; /* of `result_size` bytes, from `writer` */
+    bool has_digest;
+    uint64_t digest, uses; /* of the host's copy; by errands, since it was made */
+    size_t result_size;
+    GangwaySource writer;
+} Currency;
+
 struct Mapping {
     Node by_host, by_device;
     Address host, device;
@@ -50,6 +62,7 @@ struct Mapping {
     /* Launches are numbered from 1. The two copies were last equal after launch `agreed_at`. */
     uint64_t written_at, agreed_at;
     uint64_t stamp; /* new after each change that the runtime makes to the device's copy */
+    Currency currency;
     Queue *last_user, *last_writer;
     Mark filled;             /* the end of the work that gave it its first values */
     Mark computed;           /* the start of the last compute construct that may write it */
@@ -78,6 +91,7 @@ typedef struct {
     Tree by_host, by_device, bases;
 
     uint64_t launches, wild_launch; /* the last of all, and the last that may write anywhere */
+    uint64_t stray_launch;          /* the last wild one that was no array statement's */
 
     struct Piece *pieces; /* of the directive in hand; kept so that a directive allocates nothing */
     size_t piece_count, piece_capacity;
@@ -136,6 +150,7 @@ void present_drop_base(PresentTable *table, Mapping *mapping, Address base);
 /* The runtime changes the device's copy, in this queue's order. */
 static inline void present_note_change(PresentTable *table, Mapping *mapping, Queue *queue) {
     mapping->stamp = ++table->clock;
+    mapping->currency.is_blank = false;
     mapping->last_writer = queue;
 }
 
@@ -143,6 +158,9 @@ static inline void present_note_change(PresentTable *table, Mapping *mapping, Qu
 static inline void present_note_write(PresentTable *table, Mapping *mapping, Queue *queue) {
     mapping->written_at = table->launches + 1;
     mapping->is_reachable = true;
+    mapping->currency.is_device_newer = true;
+    mapping->currency.is_blank = mapping->currency.is_fetched = false;
+    mapping->currency.has_unread_result = false;
     mapping->last_writer = queue;
 }
 

@@ -4,6 +4,7 @@
 #include "check/checker.h"
 #include "core/failure.h"
 #include "managed/managed.h"
+#include "memory/currency.h"
 #include "memory/hooks.h"
 #include "memory/unmapped.h"
 
@@ -202,6 +203,7 @@ void mover_add_range(Mover *mover, Mapping *mapping, Address host, size_t size, 
     if (has_many_attachments(mapping, host, end)) {
         mover_flush(mover);
         copy_through_buffer(region->queue, mapping, host, size, direction, name);
+        currency_note_transfer(mover, mapping, size, direction);
         return;
     }
     for (const Attachment *attachment = first_attachment(mapping, host, end); attachment;
@@ -210,6 +212,7 @@ void mover_add_range(Mover *mover, Mapping *mapping, Address host, size_t size, 
         host = attachment->node.key + sizeof(void *);
     }
     add_run(mover, mapping, host, end, direction, name);
+    currency_note_transfer(mover, mapping, size, direction);
 }
 
 /* ---- Sections ---- */
@@ -268,6 +271,7 @@ static bool add_rectangle(Mover *mover, const Piece *piece, const Layout *layout
                                .height = count,
                                .pitch = pitch};
     transfer_bytes(mover->region, &transfer, direction, piece->item->name);
+    currency_note_transfer(mover, mapping, layout->width * count, direction);
     return true;
 }
 

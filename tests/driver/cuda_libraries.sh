@@ -85,10 +85,37 @@ moved=$(awk '/load CUDA/ { total += substr($NF, 7) } END { print total }' said)
 says 601 env NV_ACC_NOTIFY=3 ./repeat <<<20
 lacks CUDA said
 
-# The checker finds the reads that are stale on purpose, and blames nothing on the libraries.
+# With a module, data that stays on the device moves once each way, and doubt is reported.
+cat >doubt.f90 <<'END'
+program doubt
+  use cutensorEx
+  use nvlamath
+  real(8) :: a(40, 40) = 1, b(40, 40), c(40, 40)
+  integer :: way, pivots(40), info
+  read *, way
+  !$acc data copyin(a) create(b) copyout(c)
+  b = matmul(a, a)
+  if (way == 1) b(7, 9) = 5
+  !$acc update device(b) if(way == 2)
+  c = matmul(b, a)
+  if (way == 3) call dgetrf(40, 40, b, 40, pivots, info)
+  !$acc end data
+  print '(i0)', nint(c(1, 1))
+end program
+END
+gwfortran -acc=emulate doubt.f90 -o doubt
+says 1600 env NV_ACC_NOTIFY=2 ./doubt <<<0
+prints 2 grep -c 'load CUDA' said
+lacks through said
+says "doubt.f90:11: this statement, through cutensorEx, reads the device's copy of b" ./doubt <<<1
+says "doubt.f90:8: this statement, through cutensorEx, wrote only the device's" ./doubt <<<2
+says "dgetrf, through nvlamath, wrote only the device's copy of b (present since doubt.f90:7)" \
+    ./doubt <<<3
+
+# The checker blames nothing on the libraries.
 gwfortran -acc=check "$TESTS/programs/libraries/present.f90" -o checked
-refuses "the device reads a(1,1), which is newer on the host" ./checked
-has "3 faults were found" said
+says "sent back 35.0" ./checked
+lacks "were found" said
 
 cat >aliased.f90 <<'END'
 subroutine aliased(a, b, order)

@@ -28,6 +28,9 @@ typedef enum { GANGWAY_STAYS_ON_HOST, GANGWAY_PREFERS_DEVICE, GANGWAY_NEEDS_DEVI
 GangwayChoice gangway_takes_statement(const char *file, int64_t line, const GangwaySpan *spans,
                                       int64_t count, int64_t takes_present);
 
+/* Follows a statement that took present arrays and needed the device. `file` must last. */
+void gangway_end_statement(const char *file, int64_t line, const GangwaySpan *target);
+
 /* cutensorExSetStream */
 int32_t gangway_set_statement_stream(int64_t stream);
 

@@ -11,19 +11,57 @@ program present
   integer :: i, j
 
   original = reshape([((merge(n, mod(i * j + i, 5), i == n + 1 - j), i=1, n), j=1, n)], [n, n])
-  a = original
-  b = transpose(original)
-  factor = 0
-  !$acc data copyin(a, b, factor) copyout(d)
   a = 0
   b = 0
+  factor = 0
+  !$acc data create(a, b) copyin(factor) copyout(d)
+  !$acc kernels
+  a = original
+  b = transpose(original)
+  !$acc end kernels
   factor = 2
   call statements()
   call lapack()
   call blas()
   !$acc end data
+  call on_the_host()
 
 contains
+
+  ! Programs that are right without the modules stay right with them.
+  subroutine on_the_host()
+    use cutensorEx
+    use nvlamath, only: dpotrf
+    real(8) :: x(2, 2), y(2, 2), z(2, 2)
+    integer :: info
+    x = 0
+    y = reshape([1, 2, 3, 4], [2, 2])
+    !$acc data copy(x) create(y, z)
+    !$acc kernels
+    x(:, 1) = [4, 2]
+    x(:, 2) = [2, 10]
+    !$acc end kernels
+    !$acc update self(x)
+    call dpotrf('L', 2, x, 2, info)
+    print '(a, 4f5.1)', 'fetched', x
+    !$acc update device(x)
+    z = transpose(y)
+    print '(a, 4f5.1)', 'never sent', z
+    x(1, 2) = 0
+    z = matmul(x, y)
+    print '(a, 4f5.1)', 'changed', z
+    z(2, 2) = 100
+    z = transpose(y) + z(2, 2)
+    print '(a, 4f6.1)', 'an element', z
+    !$acc update self(x) async
+    !$acc wait
+    x(1, 1) = 5
+    x = matmul(x, y)
+    x = matmul(x, y)
+    !$acc update device(x)
+    !$acc end data
+    print '(a, 4f5.1)', 'sent back', x
+  end subroutine
 
   subroutine statements()
     use cutensorEx

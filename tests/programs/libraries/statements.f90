@@ -63,6 +63,10 @@ contains
     c = a * p + b * c
     call expect(all(d == b * c - p * c(1, 1)), 'a factor from the target')
     x = old
+    x(1, 1) = transfer(-1_8, a)
+    c = (a - 2) * matmul(x, y)
+    call expect(c(1, 1) /= c(1, 1) .and. all(c(2:, :) == 0), 'a NaN times zero')
+    x = old
     c = d
     call multiply(d(m:1:-1, :), x, y)
     call multiply(d(2:, 3:), x(2:, :), y(:, 3:))

@@ -79,6 +79,10 @@ static void add_span(Writer *writer, const FTerm *designator, size_t number) {
     int guards = open_guards(writer, designator);
     if (designator->rank == 0) {
         add(writer, arena_format(F_SPANS "(1,%zu)=loc(%s)", number, text));
+        /* An element is read where its array is, so it counts as an array does. */
+        if (writer->statement->takes_present && designator->kind == F_TERM_ELEMENT &&
+            designator->type.category != F_DERIVED)
+            add(writer, arena_format(F_SPANS "(2,%zu)=%d", number, designator->type.kind));
     } else {
         const int bytes = designator->type.kind * (designator->type.category == F_COMPLEX ? 2 : 1);
         add(writer, arena_format(F_SPANS "(2,%zu)=%d*size(%s,kind=8)", number, bytes, text));
@@ -109,7 +113,13 @@ static void add_declarations(Writer *writer, size_t count) {
                 "integer(c_int64_t),value::line,count,takes_present\n"
                 "integer(c_int64_t),intent(in)::spans(*)\n"
                 "integer(c_int32_t)::gangway_takes_statement\n"
-                "end function\nend interface");
+                "end function\n"
+                "subroutine gangway_end_statement(file,line,target) bind(c)\n"
+                "use,intrinsic::iso_c_binding,only:c_char,c_int64_t\n"
+                "character(kind=c_char),intent(in)::file(*)\n"
+                "integer(c_int64_t),value::line\n"
+                "integer(c_int64_t),intent(in)::target(*)\n"
+                "end subroutine\nend interface");
 }
 
 /* Where only the size can send it to the GPU, a small statement makes no call. */
@@ -170,12 +180,24 @@ static void add_device_route(Writer *writer) {
     add(writer, "end do");
 }
 
+static void add_ending(Writer *writer) {
+    add(writer, "block\nintrinsic achar");
+    LIST_APPEND(
+        &writer->lines,
+        arena_format(
+            "if(gangway_state==%d)call gangway_end_statement('%s'//achar(0),%u_8," F_SPANS ")",
+            GANGWAY_NEEDS_DEVICE, quoted_file(writer), writer->site->statement->position.line));
+    add(writer, "end block");
+}
+
 void f_place_array_statement(FEditor *editor, const FPlacedSite *placed) {
     Writer writer = {placed->site, placed->array_statement, .lines = {0}};
     const size_t count = writer.statement->arrays.count + writer.statement->others.count;
     add_declarations(&writer, count);
     add_choice(&writer, count);
     add_device_route(&writer);
+    if (writer.statement->takes_present)
+        add_ending(&writer);
     add(&writer, "if(gangway_state==0)then");
     StringList after = {0};
     f_add_lines(&after, "end if\nend block");
