@@ -55,6 +55,9 @@ void gangway_check_host(HostView *view, Address code, Address start, size_t size
 /* This thread's stack is dead below the address. */
 void gangway_check_return(Address frame);
 
+/* The status for a process that is ending with this one. It prints the number of faults, if any. */
+int gangway_check_exit_status(int status);
+
 #pragma GCC visibility pop
 
 #endif

@@ -74,6 +74,20 @@ static Text discard_text(const Site *discard) {
                    site_text(discard->writer).text, site_text(discard).text);
 }
 
+/* Which of them dropped the values is not kept, and 'exit data' takes no copy clause. */
+static Text discard_remedy(const Area *area) {
+    const Text section = section_text(area);
+    return text_of("use 'copy(%s)' there in place of copyin, or 'copyout(%s)' in place of create "
+                   "or delete",
+                   section.text, section.text);
+}
+
+static Text creation_remedy(const Area *area) {
+    const Text section = section_text(area);
+    return text_of("use 'copyin(%s)' in place of create, or 'copy(%s)' in place of copyout",
+                   section.text, section.text);
+}
+
 static Text undefined_text(const Area *area, const Site *writer) {
     const Text section = section_text(area);
     if (area->kind == AREA_ALLOCATED)
@@ -83,17 +97,16 @@ static Text undefined_text(const Area *area, const Site *writer) {
         return text_of("it is private, or from malloc, and nothing has been stored to it\n"
                        "  assign it first, or use 'firstprivate' to start with the host's values");
     if (writer->kind == SITE_GARBAGE)
-        return text_of("it was copied to the host at %s, though nothing had written it\n"
-                       "  use 'copy(%s)' there in place of copyout",
-                       site_text(writer).text, section.text);
+        return text_of("it was copied to the host at %s, though nothing had written it\n  %s",
+                       site_text(writer).text, creation_remedy(area).text);
     const Text origin = site_text(area->origin);
     if (writer->kind == SITE_HOST)
         return text_of("it was created at %s, and the host wrote its own copy at %s\n"
                        "  add 'update device(%s)' after that",
                        origin.text, site_text(writer).text, section.text);
     return text_of("it was created at %s, with no copy from the host\n"
-                   "  use 'copyin(%s)' or 'copy' there, or add 'update device(%s)'",
-                   origin.text, section.text, section.text);
+                   "  %s, or add 'update device(%s)'",
+                   origin.text, creation_remedy(area).text, section.text);
 }
 
 void report_undefined(const Touch *touch, size_t offset) {
@@ -104,9 +117,9 @@ void report_undefined(const Touch *touch, size_t offset) {
     if (writer->kind == SITE_DISCARD)
         print_fault(place.text,
                     "%s reads %s, whose newer value was lost\n  %s\n"
-                    "  use 'copy(%s)' or 'copyout' there, or one data construct round both",
+                    "  %s; or put one data construct round both",
                     actor(touch), touched(touch, offset).text, discard_text(writer).text,
-                    section_text(touch->area).text);
+                    discard_remedy(touch->area).text);
     else
         print_fault(place.text, "%s reads %s, which was never initialized on the device\n  %s",
                     actor(touch), touched(touch, offset).text,
@@ -296,14 +309,12 @@ void report_stale_on_host(const Area *area, size_t offset, Address code) {
         print_fault(place.text,
                     "the host reads %s, which was never initialized on the device\n"
                     "  it was created at %s, and copied to the host at %s with no value\n"
-                    "  use 'copy(%s)' in place of copyout or create, or copy only what is written",
+                    "  where it was created, %s; or copy only what is written",
                     element.text, site_text(area->origin).text, site_text(writer).text,
-                    section.text);
+                    creation_remedy(area).text);
     else if (writer->kind == SITE_DISCARD)
-        print_fault(place.text,
-                    "the host reads %s, which was newer on the device\n  %s\n"
-                    "  use 'copy(%s)' or 'copyout' there, or add 'update self(%s)' before its end",
-                    element.text, discard_text(writer).text, section.text, section.text);
+        print_fault(place.text, "the host reads %s, which was newer on the device\n  %s\n  %s",
+                    element.text, discard_text(writer).text, discard_remedy(area).text);
     else
         print_fault(place.text,
                     "the host reads %s, which is newer on the device\n"

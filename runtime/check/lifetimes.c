@@ -6,6 +6,7 @@
 #include "managed/statics.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 enum { LOCAL_AREA_SIZE = 64 << 10 };
 
@@ -211,15 +212,16 @@ const char *area_name(const Area *area) {
     return area->name ? area->name : area->shape ? area->shape->name : "the data";
 }
 
-Text element_text(const Area *area, size_t offset) {
-    if (area->is_row && area->shape) {
-        const Text name = text_of("%s[%" PRId64 "]", area->name, area->row);
-        Shape shape = *area->shape;
-        shape.name = name.text;
-        return shape_element(&shape, area->device - area->lead + offset, false);
-    }
-    if (area->shape && area->shape->rank > 0)
-        return shape_element(area->shape, area->device - area->lead + offset, false);
+bool has_own_name(const Area *area, const Shape *shape) {
+    if (!area->name)
+        return true;
+    const size_t length = strlen(area->name);
+    const int order = shape->is_fortran ? strncasecmp(shape->name, area->name, length)
+                                        : strncmp(shape->name, area->name, length);
+    return order == 0 && strchr("[(.%-", shape->name[length]);
+}
+
+static Text place_text(const Area *area, size_t offset) {
     if (area->size <= area->element_size && area->size <= 2 * sizeof(double))
         return text_of("%s", area_name(area));
     if (area->element_size > 0 && area->size > area->element_size)
@@ -228,13 +230,28 @@ Text element_text(const Area *area, size_t offset) {
     return text_of("byte %zu of %s", offset - area->lead, area_name(area));
 }
 
+Text element_text(const Area *area, size_t offset) {
+    if (area->is_row && area->shape) {
+        const Text name = text_of("%s[%" PRId64 "]", area->name, area->row);
+        Shape shape = *area->shape;
+        shape.name = name.text;
+        return shape_element(&shape, area->device - area->lead + offset, false);
+    }
+    if (!area->shape || area->shape->rank == 0)
+        return place_text(area, offset);
+    const Text element = shape_element(area->shape, area->device - area->lead + offset, false);
+    return has_own_name(area, area->shape)
+               ? element
+               : text_of("%s (%s in a kernel)", place_text(area, offset).text, element.text);
+}
+
 /* A row, or an array inside a record, is not what the clause named. */
 Text section_text(const Area *area) {
     const Shape *shape = area->shape;
     if (area->is_row && shape)
         return shape_section(shape, text_of("%s[%" PRId64 ":1]", area->name, area->row).text,
                              area->device, area->device + area->size);
-    if (!shape || shape->origin != 0 || strchr(shape->name, '['))
+    if (!shape || shape->origin != 0 || strchr(shape->name, '[') || !has_own_name(area, shape))
         return text_of("%s", area_name(area));
     return shape_section(shape, area_name(area), area->device, area->device + area->size);
 }

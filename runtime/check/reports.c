@@ -1,6 +1,7 @@
 /* Prints each fault once, and sees to the exit status. */
 #include "check/reports.h"
 
+#include "check/contract.h"
 #include "check/names.h"
 #include "core/failure.h"
 #include "core/tree.h"
@@ -54,13 +55,18 @@ void print_note(const char *place, const char *format, ...) {
     va_end(arguments);
 }
 
-/* The C library lets an exit handler call exit, and then runs the rest with the new status. */
-static void end_program(void) {
+int gangway_check_exit_status(int status) {
     if (fault_count == 0 || faulting_process != getpid())
-        return;
+        return status;
     (void)dprintf(STDERR_FILENO, "gangway: %u fault%s found\n", fault_count,
                   fault_count == 1 ? " was" : "s were");
-    exit(EXIT_FAILURE); /* NOLINT(cert-env32-c) */
+    return EXIT_FAILURE;
+}
+
+/* The C library lets an exit handler call exit, and then runs the rest with the new status. */
+static void end_program(void) {
+    if (gangway_check_exit_status(EXIT_SUCCESS) != EXIT_SUCCESS)
+        exit(EXIT_FAILURE); /* NOLINT(cert-env32-c) */
 }
 
 static void register_handler(void) {

@@ -172,6 +172,10 @@ Area *area_for(Device *device, Address address);
 Area *local_area_for(Address address);
 
 const char *area_name(const Area *area);
+/* Whether the shape calls the data what its clause did. Another name, such as a dummy argument's,
+ * may start anywhere in it. */
+bool has_own_name(const Area *area, const Shape *shape);
+
 Text element_text(const Area *area, size_t offset);
 Text section_text(const Area *area); /* as a clause would name all of it */
 

@@ -46,13 +46,18 @@ static void set_view(GangwayAccess *access, Area *area, Address base, Run range)
     view->is_listed = true;
 }
 
-/* Messages about the host's side name elements as a kernel did, and best as the one that stored. */
+static int merit(const Area *area, const Shape *shape) {
+    return 2 * has_own_name(area, shape) + shape->is_of_store;
+}
+
+/* Messages about the host's side name elements as a kernel did: best as one that used the clause's
+ * name, and then as one that stored. */
 static void lend_shape(Area *area, const Shape *shape) {
     if (area->kind == AREA_LOCAL || area->kind == AREA_SCRATCH)
         return;
     if (!area->shape && (shape->rank > 0 || !area->name))
         area->shape = duplicate(shape, sizeof *shape);
-    else if (area->shape && shape->rank > 0 && shape->is_of_store && !area->shape->is_of_store)
+    else if (area->shape && shape->rank > 0 && merit(area, shape) > merit(area, area->shape))
         *area->shape = *shape;
 }
 

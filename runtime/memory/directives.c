@@ -1,4 +1,5 @@
 /* The entry points for data clauses and data directives. */
+#include "check/checker.h"
 #include "core/failure.h"
 #include "managed/managed.h"
 #include "memory/deep.h"
@@ -222,11 +223,28 @@ static void give_initial_value(GangwayData *item) {
         item->flags |= GANGWAY_DATA_ZEROES;
 }
 
+/* Data that is created when the device is first used takes what the host has stored until then,
+ * which would hide a missing update from the checker. Entering it again later does no harm. */
+static void create_at_once(const GangwaySource *source, GangwayData *item) {
+    Device *device = current_device(source);
+    if (!is_checked(device))
+        return;
+    Region region = {
+        .device = device, .queue = &device->queues.synchronous, .construct = GANGWAY_DATA};
+    device_lock(device, source);
+    data_enter(&region, item, 1);
+    queue_finish(region.queue);
+    device_unlock(device);
+}
+
 void gangway_declare(const GangwaySource *source, const GangwayData *items, size_t count) {
     Held *held = copy_items(items, count);
     held->source = *source;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         give_initial_value(&held->items[i]);
+        if (checker_is_on && !is_managed() && items[i].action == GANGWAY_CREATE)
+            create_at_once(&held->source, &held->items[i]);
+    }
     pthread_mutex_lock(&declarations_lock);
     *declarations_end = held;
     declarations_end = &held->next;

@@ -25,8 +25,10 @@ void apply_checking(Options *options) {
     passes->checks &= options->openacc;
     passes->compares &= !passes->checks;
     if (passes->compares && options->gpu.is_managed)
-        report_error(NO_POSITION, "-gpu=autocompare is not supported with managed memory; add "
-                                  "-gpu=nomanaged, or use -acc=check");
+        report_error(NO_POSITION,
+                     "-gpu=autocompare is not supported with managed memory%s; add -gpu=nomanaged, "
+                     "or use -acc=check in its place",
+                     options->stdpar ? ", which -stdpar turns on" : "");
     if (!passes->checks)
         return;
     if (hooks_memory(options))

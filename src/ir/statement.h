@@ -163,6 +163,8 @@ struct IrStatement {
         struct {
             const IrExpression *place, *value;
             bool is_speculative; /* copies what the source may never read, so it is not checked */
+            bool
+                is_echo; /* repeats a store to an iteration's own copy, so two of them never race */
         } assign;
         IrCall call;
         struct {

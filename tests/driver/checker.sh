@@ -40,6 +40,11 @@ refuses "absent.c:4: runtime error: a is not present" sh -c 'gwc -acc=check abse
 refuses "cannot be linked with -static" gwc -static clean.o plain.o unchecked.o
 refuses "cannot be combined with the address" gwc -acc=check -fsanitize=address -c plain.c
 refuses "not supported with managed memory" gwc -acc=emulate -gpu=autocompare,managed -c plain.c
+refuses "which -stdpar turns on; add -gpu=nomanaged" gwfortran -stdpar -gpu=autocompare faults.f90
+
+# The iterations of a do concurrent may all use one variable as scratch space.
+gwfortran -stdpar -acc=check concurrent.f90 -o concurrent 2>said
+judge concurrent.f90 ./concurrent
 
 if command -v mpif90 >/dev/null; then
     export OMPI_CC=gwc OMPI_FC=gwfortran MPICH_CC=gwc MPICH_FC=gwfortran

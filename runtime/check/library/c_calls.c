@@ -95,6 +95,23 @@ FORTIFIED(read, .stored = 2, .measure = BY_RESULT)
 FORTIFIED(pread, .stored = 2, .measure = BY_RESULT)
 FORTIFIED(pread64, .stored = 2, .measure = BY_RESULT)
 
+/* ---- The ways to end that run no exit handlers ---- */
+
+#define ENDING(symbol)                                                                             \
+    static Function *_Atomic next_##symbol;                                                        \
+    __attribute__((constructor)) static void find_##symbol(void) {                                 \
+        next_function(&next_##symbol, #symbol);                                                    \
+    }                                                                                              \
+    EXPORTED void interposed_##symbol(int status) __asm__(#symbol);                                \
+    void interposed_##symbol(int status) {                                                         \
+        ((void (*)(int))next_function(&next_##symbol, #symbol))(                                   \
+            gangway_check_exit_status(status));                                                    \
+    }
+
+ENDING(_exit)
+ENDING(_Exit)
+ENDING(quick_exit)
+
 /* ---- The heap. The calls are passed on as jumps, since libgangway_heap looks at its caller. ----
  */
 

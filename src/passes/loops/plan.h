@@ -19,6 +19,7 @@ typedef struct {
     bool may_be_carried;    /* such a one: the source would let an iteration see another's value */
     bool writes_through;    /* a private one: each assignment goes to the outer variable too */
     IrStatement *final;     /* a private one: gives the outer variable its value after the loop */
+    bool is_scratch;        /* the language lets several iterations assign it */
 } Role;
 
 typedef struct {

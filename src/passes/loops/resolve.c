@@ -73,6 +73,7 @@ static void tell(const Resolver *resolver, Position position, const char *text) 
 
 typedef struct {
     IrVariable *local, *outer;
+    bool is_echo;
 } WriteThrough;
 
 static bool write_through(IrStatement *statement, void *context) {
@@ -81,8 +82,10 @@ static bool write_through(IrStatement *statement, void *context) {
                          ir_has_variable(ir_assigned_variables(statement), copy->local);
     if (assigns) {
         ir_wrap(statement);
-        ir_append(statement,
-                  ir_assign(ir_use(copy->outer), ir_use(copy->local), statement->position));
+        IrStatement *store =
+            ir_assign(ir_use(copy->outer), ir_use(copy->local), statement->position);
+        store->assign.is_echo = copy->is_echo;
+        ir_append(statement, store);
     }
     return !assigns;
 }
@@ -90,7 +93,8 @@ static bool write_through(IrStatement *statement, void *context) {
 static void privatize(IrStatement *body, const Role *role) {
     IrVariable *local = localize_in(body, role->variable);
     if (role->writes_through) {
-        ir_visit_statements(body, write_through, &(WriteThrough){local, role->variable});
+        ir_visit_statements(body, write_through,
+                            &(WriteThrough){local, role->variable, role->is_scratch});
     }
     if (role->starts_as_outside) {
         local->is_unshared = role->may_be_carried;

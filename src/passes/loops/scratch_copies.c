@@ -54,22 +54,28 @@ static bool store_to_both(IrStatement *statement, void *context) {
     if (!is_store_to(statement, uses->variable))
         return true;
     const IrStatement *store = ir_wrap(statement);
-    ir_insert(statement, 0,
-              ir_assign(ir_rewrite(store->assign.place, use_original, context), store->assign.value,
-                        store->position));
+    IrStatement *echo = ir_assign(ir_rewrite(store->assign.place, use_original, context),
+                                  store->assign.value, store->position);
+    echo->assign.is_echo = true;
+    ir_insert(statement, 0, echo);
     return false;
+}
+
+static void copy_speculatively(IrStatement *block, const IrExpression *place,
+                               const IrExpression *value) {
+    ir_append(block, ir_assign(place, value, block->position))->assign.is_speculative = true;
 }
 
 static IrStatement *initial_copy(IrVariable *copy, IrVariable *original, Position position) {
     IrStatement *block = ir_block(position);
     if (original->type->kind != IR_TYPE_ARRAY) {
-        build_assign(block, ir_use(copy), ir_use(original));
+        copy_speculatively(block, ir_use(copy), ir_use(original));
         return block;
     }
     IrLoop *loop = build_loop(block, ir_size(0), ir_size(original->type->count), ir_size(1))->loop;
     loop->clauses = (IrLoopClauses){.mode = IR_LOOP_SEQ, .position = position, .collapse = 1};
-    build_assign(loop->body, ir_index(ir_address(ir_use(copy)), ir_use(loop->index)),
-                 ir_index(ir_address(ir_use(original)), ir_use(loop->index)));
+    copy_speculatively(loop->body, ir_index(ir_address(ir_use(copy)), ir_use(loop->index)),
+                       ir_index(ir_address(ir_use(original)), ir_use(loop->index)));
     return block;
 }
 

@@ -79,11 +79,16 @@ static bool is_gang_state(const PlanRequest *request, const IrVariable *variable
            request->loop->loop->clauses.levels == IR_GANG && variable->storage == IR_STORAGE_LOCAL;
 }
 
+/* Whether the region stands for a do concurrent. */
+static bool is_implied(const Region *region) {
+    return region->construct != NULL && region->construct->is_implied;
+}
+
 static void trust_scalar(const PlanRequest *request, IrVariable *variable, Plan *plan) {
     const Region *region = request->region;
     IrStatement *body = request->loop->loop->body;
     const ScalarUse use = scalar_use(body, variable);
-    Role role = {.variable = variable, .kind = ROLE_PRIVATE};
+    Role role = {.variable = variable, .kind = ROLE_PRIVATE, .is_scratch = is_implied(region)};
     if (use.is_exposed && find_reduction(region, body, variable, &role.operation)) {
         role.kind = ROLE_REDUCTION;
     } else if (use.is_exposed) {
@@ -109,6 +114,16 @@ static void trust_scalar(const PlanRequest *request, IrVariable *variable, Plan 
     LIST_APPEND(&plan->roles, role);
 }
 
+/* What a do concurrent only passes to procedures never comes back from it. */
+static bool must_stay_shared(const PlanRequest *request, const IrVariable *variable) {
+    const Region *region = request->region;
+    if (is_implied(region) && find_private(region->construct->firstprivates, variable) != NULL) {
+        return false;
+    }
+    return is_live_after(region, request->loop, variable) ||
+           statement_effects(request->loop->loop->body).has_atomics;
+}
+
 /* A scalar whose address the loop passes on, and that nothing else uses, is a temporary too. */
 static bool is_addressed_temporary(const PlanRequest *request, const IrVariable *variable) {
     IrStatement *body = request->loop->loop->body;
@@ -117,8 +132,7 @@ static bool is_addressed_temporary(const PlanRequest *request, const IrVariable 
            find_reduction_item(request->listed, variable) == NULL &&
            find_reduction_item(request->outer, variable) == NULL &&
            mentions_in(body, variable) == mentions_in(request->region->body, variable) &&
-           !is_live_after(request->region, request->loop, variable) &&
-           !statement_effects(body).has_atomics && !belongs_inside(request, variable);
+           !must_stay_shared(request, variable) && !belongs_inside(request, variable);
 }
 
 Plan trust_loop(const PlanRequest *request) {

@@ -94,9 +94,11 @@ static void instrument_assignment(Instrumenter *instrumenter, IrStatement *state
         *statement = *ir_assign(watch_place(watch, place, 0, NULL), value, statement->position);
         return;
     }
+    const uint32_t flags =
+        ACCESS_STORES | (statement->assign.is_echo && !watch->compares ? ACCESS_ATOMIC : 0);
     *statement = *ir_block(statement->position);
     const IrExpression *stored = ir_save(statement, "stored", value);
-    build_assign(statement, watch_place(watch, place, ACCESS_STORES, ir_address(stored)), stored);
+    build_assign(statement, watch_place(watch, place, flags, ir_address(stored)), stored);
 }
 
 static void instrument_atomic(const Instrumenter *instrumenter, IrStatement *statement) {

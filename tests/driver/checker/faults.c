@@ -36,6 +36,33 @@ static void stale_in_a_row(void) {
     }
 }
 
+static double factor = 1;
+#pragma acc declare create(factor)
+
+/* It runs before anything else has used the device. */
+static void stale_declaration(void) {
+    double result = 0;
+    factor = 3; // mark: tripled
+#pragma acc serial copyout(result) // fault: device reads factor | at @tripled | update device(factor)
+    result = factor;
+    sink = result;
+}
+
+static void double_ten(double *part) {
+#pragma acc parallel loop present(part[0:10])
+    for (int i = 0; i < 10; i++)
+        part[i] *= 2;
+}
+
+static void stale_under_another_name(void) {
+    double *a = ramp();
+#pragma acc enter data copyin(a[0:N])
+    double_ten(a + 20);
+    sink = a[23]; // fault: host reads a[23] | update self(a[0:100])
+#pragma acc exit data delete(a[0:N]) // mark: deleted
+    sink = a[24]; // fault: host reads a[24] | at @deleted | 'copyout(a[0:100])' in place of create or delete
+}
+
 static void stale_on_device(void) {
     double *a = ramp(), *b = ramp();
 #pragma acc data copyin(a[0:N]) copyout(b[0:N])
@@ -277,6 +304,8 @@ static void notes(void) {
 }
 
 int main(void) {
+    stale_declaration();
+    stale_under_another_name();
     stale_on_host();
     stale_in_a_row();
     stale_on_device();

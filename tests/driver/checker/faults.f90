@@ -5,7 +5,34 @@ module cases
   type :: field
     real(8), allocatable :: values(:)
   end type
+  real(8) :: factor = 1
+  !$acc declare create(factor)
 contains
+  ! It runs before anything else has used the device.
+  subroutine stale_declaration()
+    real(8) :: a(n)
+    factor = 3 ! mark: tripled
+    !$acc kernels
+    a = factor ! fault: device reads factor | at @tripled | update device(factor)
+    !$acc end kernels
+  end subroutine
+
+  subroutine stale_under_another_name()
+    real(8) :: a(4, 4)
+    a = 1
+    !$acc data copy(a)
+    call double(a(:, 3))
+    sink = a(2, 3) ! fault: host reads mapped element 10 of a (column(2) in a kernel) | update self(a)
+    !$acc end data
+  contains
+    subroutine double(column)
+      real(8) :: column(4)
+      !$acc kernels present(column)
+      column = 2 * column
+      !$acc end kernels
+    end subroutine
+  end subroutine
+
   subroutine stale()
     real(8), allocatable :: grid(:, :), b(:)
     integer :: i, j, step
@@ -161,6 +188,8 @@ end module
 program faults
   use cases
   real :: a(n) = 1
+  call stale_declaration()
+  call stale_under_another_name()
   call stale()
   call copied_in_only(a)
   call never_initialized()
