@@ -8,7 +8,7 @@ is_quiet gwc -ta=multicore -fast -Mnofma -mp -Minform=inform sum.c -o old
 prints 499500 ./old
 says '==== after inline' gwc -acc=host --gangway-dump=inline -c sum.c
 
-for option in -acc=check -Mupcase; do
+for option in -gpu=redundant -Mupcase; do
     refuses "'$option'" gwc -acc "$option" -c sum.c
     has 'not supported' said
 done
