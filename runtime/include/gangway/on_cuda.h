@@ -60,7 +60,22 @@
 #define gw_ffs __ffs
 #define gw_ffsll __ffsll
 
-/* CUDA's give NaN for a negative order, and its jn can for an argument of zero. */
+/* The power series of jn, for arguments so small that its terms only fall. */
+static __device__ double gw_jn_series(int order, double value) {
+    double term = 1;
+    for (int factor = order; factor > 0 && term != 0; factor--) {
+        term *= value / 2 / (order - factor + 1);
+    }
+    double sum = term;
+    for (int step = 1; step < 24; step++) {
+        term *= -value * value / 4 / step / (order + (double)step);
+        sum += term;
+    }
+    return sum;
+}
+
+/* CUDA's give NaN for a negative order. Its jn can for an argument of zero too, and loses four
+ * digits for a small one. */
 #define GW_BESSEL(Type, suffix)                                                                    \
     GW_INLINE Type gw_jn##suffix(int order, Type value) {                                          \
         if (order < 0) {                                                                           \
@@ -69,6 +84,8 @@
         }                                                                                          \
         if (value == 0 && order > 0)                                                               \
             return order % 2 != 0 ? value : (Type)0;                                               \
+        if (order > 1 && value * value <= 4 * (order + 1.0))                                       \
+            return (Type)gw_jn_series(order, value);                                               \
         return jn##suffix(order, value);                                                           \
     }                                                                                              \
     GW_INLINE Type gw_yn##suffix(int order, Type value) {                                          \
