@@ -277,3 +277,33 @@ void emit_batch(IrStatement *output, LoopList loops, IrStatement *body, const It
     }
     interleave(output, body, strands, iterations, count);
 }
+
+static IrExpressionList with_number(IrExpressionList numbers, size_t place,
+                                    const IrExpression *number) {
+    IrExpressionList changed = ir_list(numbers.count, numbers.items);
+    changed.items[place] = number;
+    return changed;
+}
+
+void emit_whole_batch(IrStatement *output, LoopList loops, IrStatement *body,
+                      IrExpressionList numbers, Run run) {
+    const IrExpression *first = LIST_AT(numbers, run.place);
+    const IrExpression *last = size_sum(first, ir_size((run.count - 1) * run.spacing));
+    const IrStatement *choice =
+        ir_append(output, ir_if(size_is_less(last, run.trips), output->position));
+    Iteration *iterations = arena_allocate((size_t)run.count * sizeof(Iteration));
+    const IrType *index_type = loops.items[run.place]->index->type;
+    const IrType *type = index_type->size < 4 ? ir_int32() : index_type;
+    for (int64_t index = 0; index < run.count; index++) {
+        const IrExpression *number =
+            ir_binary(IR_ADD, ir_convert(type, first), ir_integer(type, index * run.spacing));
+        iterations[index].numbers = with_number(numbers, run.place, number);
+    }
+    emit_batch(choice->branch.then_body, loops, body, iterations, (size_t)run.count);
+
+    IrLoop *rest =
+        build_loop(choice->branch.else_body, first, run.trips, ir_size(run.spacing))->loop;
+    rest->stays_rolled = true;
+    emit_iteration(rest->body, loops, body, with_number(numbers, run.place, ir_use(rest->index)),
+                   true);
+}

@@ -75,7 +75,10 @@ static void deal_iterations(IrStatement *output, IrLoop *loop, IrStatement *body
         build_assign(counting->body, busy,
                      build_query("busy_mask", busy->type, IR_LIST(size_difference(total, number))));
     }
-    if (loop->batch > 1 && loops.count == 1) {
+    if (loop->batch >= LONG_BATCH && loops.count == 1 && sharers.count->kind == IR_INTEGER) {
+        emit_whole_batch(counting->body, loops, body, IR_LIST(number),
+                         (Run){0, loop->batch, sharers.count->integer, total});
+    } else if (loop->batch > 1 && loops.count == 1) {
         emit_spaced_batch(counting, loops, body, sharers.count);
     } else {
         emit_iteration(counting->body, loops, body, unflatten(counting->body, number, trips), true);
@@ -90,7 +93,12 @@ static bool may_store(const Lowering *lowering, IrStatement *statement) {
 
 void lower_gpu_loop(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group) {
     IrLoop *loop = statement->loop;
-    const Sharers sharers = sharers_of(loop, group.scope);
+    Sharers sharers = sharers_of(loop, group.scope);
+    if (lowering->launch != NULL && lowering->launch->bins.count > 0 &&
+        sharers.scope != group.scope) {
+        /* Such a block has a fixed size, so the addresses of a batch differ by constants. */
+        sharers.count = ir_size(lowering->launch->most_threads);
+    }
     const bool divides_group = sharers.scope != group.scope;
     const bool needs_barriers = divides_group && may_store(lowering, statement);
     if (needs_barriers) {

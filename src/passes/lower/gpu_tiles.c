@@ -174,35 +174,6 @@ static IrExpressionList locate(const Tiling *tiling, IrStatement *output, const 
     return numbers;
 }
 
-static IrExpressionList with_number(IrExpressionList numbers, size_t place,
-                                    const IrExpression *number) {
-    IrExpressionList changed = ir_list(numbers.count, numbers.items);
-    changed.items[place] = number;
-    return changed;
-}
-
-/* A whole batch runs side by side, and one that the nest's end cuts short as a plain loop. */
-static void emit_tile_batch(IrStatement *output, LoopList loops, IrStatement *body,
-                            IrExpressionList numbers, size_t place, const Axis *axis) {
-    const IrExpression *first = LIST_AT(numbers, place);
-    const IrStatement *choice = ir_append(
-        output, ir_if(size_is_less(size_sum(first, ir_size(axis->batch - 1)), axis->trips),
-                      output->position));
-    Iteration *iterations = arena_allocate((size_t)axis->batch * sizeof(Iteration));
-    const IrType *index_type = loops.items[place]->index->type;
-    const IrType *type = index_type->size < 4 ? ir_int32() : index_type;
-    for (int64_t index = 0; index < axis->batch; index++) {
-        const IrExpression *number =
-            ir_binary(IR_ADD, ir_convert(type, first), ir_integer(type, index));
-        iterations[index].numbers = with_number(numbers, place, number);
-    }
-    emit_batch(choice->branch.then_body, loops, body, iterations, (size_t)axis->batch);
-
-    IrLoop *rest = build_loop(choice->branch.else_body, first, axis->trips, ir_size(1))->loop;
-    rest->stays_rolled = true;
-    emit_iteration(rest->body, loops, body, with_number(numbers, place, ir_use(rest->index)), true);
-}
-
 static void lower_staged_tile(Lowering *lowering, IrStatement *output, const IrExpression *number,
                               LoopList loops, IrStatement *body) {
     const Tiling *tiling = lowering->tiling;
@@ -259,8 +230,9 @@ void lower_tiles(Lowering *lowering, IrStatement *output, IrLoop *nest, IrStatem
     IrStatement *inside = build_if(counting->body, is_inside);
     for (size_t index = 0; index < tiling->axes.count; index++) {
         if (tiling->axes.items[index].batch > 1) {
-            emit_tile_batch(inside, loops, body, numbers, numbers.count - 1 - index,
-                            &tiling->axes.items[index]);
+            const Axis *axis = &tiling->axes.items[index];
+            emit_whole_batch(inside, loops, body, numbers,
+                             (Run){numbers.count - 1 - index, axis->batch, 1, axis->trips});
             return;
         }
     }

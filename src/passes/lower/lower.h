@@ -151,6 +151,18 @@ void emit_iteration(IrStatement *output, LoopList loops, IrStatement *body,
 void emit_batch(IrStatement *output, LoopList loops, IrStatement *body, const Iteration *iterations,
                 size_t count);
 
+/* Evenly spaced iterations of the loop at a place in its nest, which has `trips` in all. */
+typedef struct {
+    size_t place;
+    int64_t count, spacing;
+    const IrExpression *trips;
+} Run;
+
+/* Appends the run that starts at `numbers`: as a batch, or as a plain loop if the end cuts it
+ * short. */
+void emit_whole_batch(IrStatement *output, LoopList loops, IrStatement *body,
+                      IrExpressionList numbers, Run run);
+
 /* One iteration of a body, as a flat list of statements. Blocks that something leaves stay whole.
  */
 typedef struct {
