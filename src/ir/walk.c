@@ -265,3 +265,9 @@ bool ir_contains(IrStatement *statement, IrStatementKind kind) {
     ir_visit_statements(statement, find_kind, &search);
     return search.is_found;
 }
+
+bool ir_is_conditional(const IrExpression *expression) {
+    return expression->kind == IR_SELECT ||
+           (expression->kind == IR_BINARY &&
+            (expression->operation == IR_AND || expression->operation == IR_OR));
+}

@@ -64,6 +64,9 @@ IrVariableList ir_escaping_variables(IrStatement *statement);
 /* Whether evaluating it reads anything but scalar variables. */
 bool ir_loads(const IrExpression *expression);
 
+/* Whether its first operand decides which of the others are evaluated. */
+bool ir_is_conditional(const IrExpression *expression);
+
 bool ir_contains(IrStatement *statement, IrStatementKind kind);
 
 #endif

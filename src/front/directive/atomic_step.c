@@ -10,9 +10,7 @@ static const IrExpression *with_operands_kept(IrStatement *block, const IrExpres
                               (value->kind == IR_VARIABLE && value->variable->is_temporary);
         return is_fixed ? value : ir_save(block, "value", value);
     }
-    const bool is_conditional =
-        value->kind == IR_SELECT ||
-        (value->kind == IR_BINARY && (value->operation == IR_AND || value->operation == IR_OR));
+    const bool is_conditional = ir_is_conditional(value);
     if (ir_is_place(value) || value->kind == IR_ADDRESS || is_conditional)
         return value;
     IrExpression *copy = arena_copy(value, sizeof *value);

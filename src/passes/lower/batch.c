@@ -82,10 +82,7 @@ typedef struct {
 /* Finds the outermost loads that are always evaluated. */
 static bool find_load(const IrExpression *expression, void *context) {
     Loads *found = context;
-    const bool is_conditional =
-        expression->kind == IR_SELECT ||
-        (expression->kind == IR_BINARY &&
-         (expression->operation == IR_AND || expression->operation == IR_OR));
+    const bool is_conditional = ir_is_conditional(expression);
     if (is_conditional) {
         ir_visit_expression(expression->operands.items[0], find_load, context);
         return false;

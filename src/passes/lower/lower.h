@@ -201,8 +201,6 @@ typedef struct {
     int64_t pitches[2];
 } Window;
 
-typedef LIST(Window) WindowList;
-
 const IrExpression *place_constant(int64_t value);
 const IrExpression *place_operation(IrOperator operation, const IrExpression *place, int64_t value);
 Stretch open_stretch(IrStatement *output, const IrLoop *loop, const IrExpression *origin,

@@ -76,10 +76,7 @@ static bool note_load(const IrExpression *expression, void *context) {
         add_access(walk, access.is_addressed ? expression->operands.items[0] : expression, access);
         return false;
     }
-    const bool is_conditional =
-        expression->kind == IR_SELECT ||
-        (expression->kind == IR_BINARY &&
-         (expression->operation == IR_AND || expression->operation == IR_OR));
+    const bool is_conditional = ir_is_conditional(expression);
     const bool was_sure = walk->context.is_sure;
     for (size_t index = 0; is_conditional && index < expression->operands.count; index++) {
         walk->context.is_sure = was_sure && index == 0;

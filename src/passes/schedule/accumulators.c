@@ -52,9 +52,7 @@ static bool steps_evenly(const IrLoop *loop, const IrExpression *place) {
 /* The test evaluates addresses, so no load in them may be one that the loop could skip. */
 static bool keep_apart(const IrExpression *place, void *context) {
     Accumulation *sum = context;
-    const bool is_conditional =
-        place->kind == IR_SELECT ||
-        (place->kind == IR_BINARY && (place->operation == IR_AND || place->operation == IR_OR));
+    const bool is_conditional = ir_is_conditional(place);
     if (is_conditional || place->is_volatile) {
         sum->is_apart = NULL;
     }
