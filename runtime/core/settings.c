@@ -18,6 +18,7 @@
 #define LARGEST_SIZE (UINT64_C(1) << 46)
 
 static Settings values = {.device_type = acc_device_default,
+                          .pools_memory = 1,
                           .lapack_threshold = 4 << 20,
                           .emulated_devices = 1,
                           .emulated_memory = UINT64_C(16) << 30,
@@ -40,6 +41,7 @@ static const Variable variables[] = {
     {"SYNCHRONOUS", &values.is_synchronous, 0, INT32_MAX, true, false},
     {"CUDA_HEAPSIZE", &values.heap_size, 1, LARGEST_SIZE, true, true},
     {"CUDA_STACKSIZE", &values.stack_size, 1, LARGEST_SIZE, true, true},
+    {"POOL_ALLOC", &values.pools_memory, 0, INT32_MAX, true, false},
     {"POOL_SIZE", &values.pool_size, 1, LARGEST_SIZE, true, true},
     {"GANGWAY_CUDA_AWARE_MPI", &values.mpi_awareness, AWARENESS_OFF, AWARENESS_ON, false, false},
     {"GANGWAY_LAPACK_THRESHOLD", &values.lapack_threshold, 0, UINT64_MAX, false, true},

@@ -12,7 +12,7 @@ typedef struct {
     uint64_t device_number;
     uint64_t cores;
     uint64_t notify, reports_time;
-    uint64_t is_synchronous;
+    uint64_t is_synchronous, pools_memory;
     bool zeroes_memory;
     uint64_t heap_size, stack_size, pool_size; /* 0: the runtime chooses */
     uint64_t lapack_threshold;                 /* multiplications */

@@ -28,6 +28,16 @@ static Block *block_of(Node *node) {
     return OWNER_OF(node, Block, node);
 }
 
+/* A tool such as compute-sanitizer sees an overrun, or a use after release, only if each block is
+ * an allocation of its own size and is never reused. */
+static bool is_exact(const Pool *pool) {
+    return pool->kind == MEMORY_DEVICE && !settings()->pools_memory;
+}
+
+static size_t small_limit(const Pool *pool) {
+    return is_exact(pool) ? 0 : SMALL_LIMIT;
+}
+
 static bool is_ready(const Block *block, const Queue *queue) {
     const Mark mark = block->last_use;
     if (queue)
@@ -64,7 +74,7 @@ static void discard(Pool *pool, Tree *tree, Block *block) {
 }
 
 static Block *reuse(Pool *pool, size_t capacity, const Queue *queue) {
-    Node *node = tree_ceiling(&pool->idle, capacity);
+    Node *node = is_exact(pool) ? NULL : tree_ceiling(&pool->idle, capacity);
     for (int i = 0; i < CANDIDATE_LIMIT && node && node->key <= capacity + capacity / 4; i++) {
         if (is_ready(block_of(node), queue)) {
             tree_remove(&pool->idle, node);
@@ -86,7 +96,7 @@ static Slab *slab_with_room(Pool *pool, size_t capacity) {
 }
 
 static Block *make_block(Pool *pool, size_t capacity) {
-    Slab *slab = capacity <= SMALL_LIMIT ? slab_with_room(pool, capacity) : NULL;
+    Slab *slab = capacity <= small_limit(pool) ? slab_with_room(pool, capacity) : NULL;
     const Address address = slab ? slab->address + slab->cut : obtain(pool, capacity);
     if (!address)
         return NULL;
@@ -96,10 +106,11 @@ static Block *make_block(Pool *pool, size_t capacity) {
                      sizeof(Block));
 }
 
-/* Small sizes come in few classes, since a slab's bytes are never cut a second time. */
-static size_t capacity_for(size_t size) {
-    size_t unit = ALIGNMENT;
-    while (size <= SMALL_LIMIT && unit * 8 < size)
+/* Small sizes come in few classes, since a slab's bytes are never cut a second time. An
+ * atomic step on a byte takes its whole word. */
+static size_t capacity_for(const Pool *pool, size_t size) {
+    size_t unit = is_exact(pool) ? sizeof(uint32_t) : ALIGNMENT;
+    while (size <= small_limit(pool) && unit * 8 < size)
         unit *= 2;
     return round_up(size ? size : 1, unit);
 }
@@ -107,7 +118,7 @@ static size_t capacity_for(size_t size) {
 Block *pool_try_allocate(Pool *pool, size_t size, Queue *queue) {
     if (size > PTRDIFF_MAX)
         return NULL;
-    const size_t capacity = capacity_for(size + (is_checked(pool->device) ? RED_ZONE : 0));
+    const size_t capacity = capacity_for(pool, size + (is_checked(pool->device) ? RED_ZONE : 0));
     Block *block = reuse(pool, capacity, queue);
     if (!block)
         block = make_block(pool, capacity);
@@ -151,12 +162,17 @@ Block *pool_allocate(Pool *pool, size_t size, Queue *queue, const char *purpose)
 }
 
 /* Other libraries in the process cannot make the pool give memory back, so it keeps only a part. */
+static size_t idle_limit(const Pool *pool) {
+    if (is_exact(pool))
+        return 0;
+    return settings()->pool_size ? settings()->pool_size : pool->device->description.memory / 4;
+}
+
 static void limit_idle_bytes(Pool *pool) {
-    const size_t limit =
-        settings()->pool_size ? settings()->pool_size : pool->device->description.memory / 4;
+    const size_t limit = idle_limit(pool);
     if (pool_idle_bytes(pool) <= limit)
         return;
-    Node *node = tree_ceiling(&pool->idle, SMALL_LIMIT + 1);
+    Node *node = tree_ceiling(&pool->idle, small_limit(pool) + 1);
     while (node && pool_idle_bytes(pool) > limit) {
         Block *block = block_of(node);
         node = tree_next(&pool->idle, node);

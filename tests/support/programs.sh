@@ -107,16 +107,32 @@ build_program() (
     done < <(steering no-remark "$source")
 )
 
+# check_sanitizer SOURCE LOG: its summary must count nothing. A program that is meant to fail may do
+# so by a trap on the GPU, which is then reported, and its log may lack the summary.
+check_sanitizer() {
+    if [[ -n $(steering fails "$1") ]]; then
+        ! grep -qaE '^=+ (Invalid|.*Race reported)' "$2"
+    else
+        grep -qaE '^=+ [A-Z]+ SUMMARY: 0 ' "$2"
+    fi || complain "compute-sanitizer's $TEST_SANITIZER is not clean" "$2"
+}
+
 # check_run SOURCE PROGRAM DEVICE FOLDER
 check_run() {
     local source=$1 device=$3 expected=${1%.*}.out output=$4/$3.out errors=$4/$3.err
-    local environment status=0 wanted=0
+    local environment sanitizer=() status=0 wanted=0
     words environment env "$source"
+    # Without the pool, each array is an allocation whose ends the tool knows.
+    [[ -z ${TEST_SANITIZER:-} || $device != nvidia ]] ||
+        sanitizer=(env NV_ACC_POOL_ALLOC=0 compute-sanitizer --tool "$TEST_SANITIZER"
+            --log-file sanitizer.log --require-cuda-init no --show-backtrace device)
     [[ -z $(steering fails "$source") ]] || wanted=1
     (cd "$4" && exec env OMP_WAIT_POLICY=passive "ACC_DEVICE_TYPE=$device" "${environment[@]}" \
-        timeout --kill-after 5 "$time_limit" "$2") </dev/null >"$output" 2>"$errors" || status=$?
+        timeout --kill-after 5 "$time_limit" "${sanitizer[@]}" "$2") \
+        </dev/null >"$output" 2>"$errors" || status=$?
 
     ((status != 124)) || complain "ran for more than $time_limit s" "$errors" || return
+    ((${#sanitizer[@]} == 0)) || check_sanitizer "$source" "$4/sanitizer.log" || return
     ((status == wanted)) || complain "ended with status $status, not $wanted" "$errors" || return
     contains_each fails "$source" "$errors" || return
     contains_each stderr "$source" "$errors" || return
