@@ -1,7 +1,8 @@
 /* Compiles the texts of a unit, all at once, and joins the results:
  *
  *   host       the user's code, with the user's options
- *   cpu        the CPU kernels and the launch code, for any processor
+ *   launch     the entry of each construct
+ *   cpu        the CPU kernels, for any processor
  *   tuned      the CPU kernels again for this machine's instruction set, chosen at run time
  *   emulated   the GPU text, as C
  *   device     the GPU text through NVRTC, and the record of routines that cross units */
@@ -127,36 +128,43 @@ static void start_checked_kernels(Parts *parts, const char *text) {
     start_generated(parts, command, "checked", save_text(parts, "checked.c", text, strlen(text)));
 }
 
-static void start_cpu_parts(Parts *parts) {
+/* Returns the instruction set that the kernels have a second version for, or null. */
+static const char *start_cpu_kernels(Parts *parts) {
     const Options *options = parts->compilation->options;
-    const IrUnit *unit = parts->unit;
-    bool has_kernels = (parts->kinds & CODE_CPU) != 0;
-    bool is_for_speed = has_kernels && (parts->compilation->targets & IR_TARGET_MULTICORE) &&
-                        !is_for_debugger(options) && !options->passes.checks &&
-                        !options->passes.compares;
+    const char *kernels = parts->unit != NULL ? print_cpu_text(parts->unit) : "";
+    if (options->passes.checks) {
+        start_checked_kernels(parts, kernels);
+        return NULL;
+    }
+    bool is_for_speed = (parts->compilation->targets & IR_TARGET_MULTICORE) &&
+                        !is_for_debugger(options) && !options->passes.compares;
     bool names_processor = find_option(options, "-march=") != NULL;
     const char *tuned_for = is_for_speed && !names_processor ? best_instruction_set() : NULL;
-    const char *kernels = unit != NULL && has_kernels ? print_cpu_text(unit) : "";
+    const char *path = save_text(parts, "cpu.c", kernels, strlen(kernels));
 
     if (tuned_for != NULL) {
         StringList command = generated_command(parts, true);
         ADD(&command, "-O3", "-DGW_TUNED", arena_format("-march=%s", tuned_for),
             find_option(options, "-mtune=") == NULL ? "-mtune=native" : NULL);
-        start_generated(parts, command, "tuned",
-                        save_text(parts, "tuned.c", kernels, strlen(kernels)));
+        start_generated(parts, command, "tuned", path);
     }
-    if (options->passes.checks && has_kernels) {
-        start_checked_kernels(parts, kernels);
-        kernels = "";
-    }
-    const char *text =
-        unit != NULL
-            ? arena_format("%s%s%s", kernels, print_launch_text(unit, tuned_for), parts->companion)
-            : "";
     StringList command = generated_command(parts, true);
     if (!is_for_debugger(options))
         ADD(&command, is_for_speed && tuned_for == NULL ? "-O3" : "-O2");
-    start_generated(parts, command, "cpu", save_text(parts, "cpu.c", text, strlen(text)));
+    start_generated(parts, command, "cpu", path);
+    return tuned_for;
+}
+
+/* Entries are long, and mostly calls of the runtime: -O2 would take twice the time for nothing. */
+static void start_cpu_parts(Parts *parts) {
+    const char *tuned_for = parts->kinds & CODE_CPU ? start_cpu_kernels(parts) : NULL;
+    const char *text =
+        parts->unit != NULL
+            ? arena_format("%s%s", print_launch_text(parts->unit, tuned_for), parts->companion)
+            : "";
+    StringList command = generated_command(parts, true);
+    ADD(&command, is_for_debugger(parts->compilation->options) ? NULL : "-O1");
+    start_generated(parts, command, "launch", save_text(parts, "launch.c", text, strlen(text)));
 }
 
 static bool compile_images(const Parts *parts, ImageList images) {

@@ -13,7 +13,7 @@ has_nvrtc || exit 0
 
 mkdir kept
 gwc -acc -gpu=cc80 -gpu=cc89,keep,nofma -c sum.c -o kept/sum.o
-for file in host.i cpu.c gpu.cu cc80.cubin cc89.cubin; do
+for file in host.i launch.c cpu.c gpu.cu cc80.cubin cc89.cubin; do
     exists "kept/sum.$file"
 done
 is_absent kept/sum.cc90.cubin
