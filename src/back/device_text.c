@@ -59,9 +59,10 @@ static void put_kernel(Printer *printer, const IrStatement *statement) {
     }
     printer->depth++;
     put_line(printer, "GW_ENTER(%s);", type);
+    IrVariable *const *overflow = launch->parameters.items + direct_parameter_count(launch);
     FOR_EACH (parameter, launch->parameters) {
-        put_line(printer, "%s = gw_arguments->%s;", declaration(printer, *parameter),
-                 variable_name(*parameter));
+        put_line(printer, "%s = gw_arguments->%s%s;", declaration(printer, *parameter),
+                 parameter < overflow ? "" : "overflow->", variable_name(*parameter));
     }
     put_statement(printer, launch->body);
     printer->depth--;

@@ -98,6 +98,33 @@ static void put_sizes(Printer *printer, const IrExpression *const sizes[3]) {
     }
 }
 
+static void put_parameters(Printer *printer, const IrLaunch *launch, size_t first, size_t end) {
+    for (size_t index = first; index < end; index++) {
+        put(printer, "%s, ", variable_name(launch->parameters.items[index]));
+    }
+}
+
+static void put_arguments(Printer *printer, const IrLaunch *launch) {
+    const size_t direct = direct_parameter_count(launch);
+    const char *overflow = overflow_type(printer, launch);
+    if (overflow != NULL) {
+        put(printer, "%s overflow = {", overflow);
+        put_parameters(printer, launch, direct, launch->parameters.count);
+        put(printer, "}; ");
+    }
+    put(printer, "%s arguments = {", arguments_type(printer, launch));
+    if (launch->processor == IR_ON_CPU) {
+        put(printer, "{");
+        put_sizes(printer, launch->grid);
+        put(printer, "}, ");
+    }
+    put_parameters(printer, launch, 0, direct);
+    if (overflow != NULL) {
+        put(printer, "gw_scratch_copy(\"the kernel's arguments\", &overflow, sizeof overflow)");
+    }
+    put(printer, "}; ");
+}
+
 void put_launch(Printer *printer, const IrStatement *statement) {
     const IrLaunch *launch = statement->launch;
     put(printer, "{ ");
@@ -106,21 +133,13 @@ void put_launch(Printer *printer, const IrStatement *statement) {
         put_value(printer, launch->traffic);
         put(printer, "); ");
     }
-    put(printer, "%s arguments = {", arguments_type(printer, launch));
+    put_arguments(printer, launch);
     if (launch->processor == IR_ON_CPU) {
-        put(printer, "{");
-        put_sizes(printer, launch->grid);
-        put(printer, "}, ");
-    }
-    FOR_EACH (parameter, launch->parameters) {
-        put(printer, "%s, ", variable_name(*parameter));
-    }
-    if (launch->processor == IR_ON_CPU) {
-        put(printer, "}; gw_launch_cpu(%u, %s); }\n", launch->number,
+        put(printer, "gw_launch_cpu(%u, %s); }\n", launch->number,
             kernel_name(printer->unit, statement));
         return;
     }
-    put(printer, "}; gw_launch(%u, ", launch->number);
+    put(printer, "gw_launch(%u, ", launch->number);
     put_sizes(printer, launch->grid);
     put(printer, ", ");
     put_sizes(printer, launch->block);

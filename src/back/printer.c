@@ -173,13 +173,45 @@ const char *slot_name(const IrUnit *unit, size_t global) {
     return arena_format("gw_slot_%s_%zu", unit->id, global);
 }
 
-const char *arguments_type(Printer *printer, const IrLaunch *launch) {
-    GString *members = g_string_new(launch->processor == IR_ON_CPU ? " gw_i64 grid[3];" : "");
+enum { GPU_ARGUMENT_BYTES = 4096 }; /* that every generation and driver takes */
+
+size_t direct_parameter_count(const IrLaunch *launch) {
+    size_t fitting = 0;
+    int64_t size = 0;
     FOR_EACH (parameter, launch->parameters) {
-        g_string_append_printf(members, " %s;", declaration(printer, *parameter));
+        const IrType *type = (*parameter)->type;
+        const int64_t alignment = MAX(type->alignment, 1);
+        size = (size + alignment - 1) / alignment * alignment + MAX(type->size, 1);
+        fitting += size <= GPU_ARGUMENT_BYTES - (int64_t)sizeof(void *);
     }
-    const char *structure =
-        arena_format("struct {%s }", members->len == 0 ? " char none;" : members->str);
-    g_string_free(members, TRUE);
-    return define_type(printer, arena_format("gw_arguments_%u", launch->number), structure);
+    return launch->processor == IR_ON_CPU || size <= GPU_ARGUMENT_BYTES ? launch->parameters.count
+                                                                        : fitting;
+}
+
+static const char *members(Printer *printer, const IrLaunch *launch, size_t first, size_t end) {
+    g_autoptr(GString) text = g_string_new("");
+    for (size_t index = first; index < end; index++) {
+        g_string_append_printf(text, " %s;", declaration(printer, launch->parameters.items[index]));
+    }
+    return arena_string(text->str, text->len);
+}
+
+const char *overflow_type(Printer *printer, const IrLaunch *launch) {
+    const size_t first = direct_parameter_count(launch);
+    if (first == launch->parameters.count) {
+        return NULL;
+    }
+    return define_type(
+        printer, arena_format("gw_overflow_%u", launch->number),
+        arena_format("struct {%s }", members(printer, launch, first, launch->parameters.count)));
+}
+
+const char *arguments_type(Printer *printer, const IrLaunch *launch) {
+    const char *overflow = overflow_type(printer, launch);
+    const char *all =
+        arena_format("%s%s%s", launch->processor == IR_ON_CPU ? " gw_i64 grid[3];" : "",
+                     members(printer, launch, 0, direct_parameter_count(launch)),
+                     overflow == NULL ? "" : arena_format(" const %s *overflow;", overflow));
+    return define_type(printer, arena_format("gw_arguments_%u", launch->number),
+                       arena_format("struct {%s }", *all == '\0' ? " char none;" : all));
 }

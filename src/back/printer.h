@@ -51,8 +51,13 @@ const char *kernel_name(const IrUnit *unit, const IrStatement *launch);
 size_t slot_count(const IrUnit *unit);
 const char *slot_name(const IrUnit *unit, size_t global);
 
-/* Defines the structure of a kernel's parameters, and returns its name. */
+/* How many parameters go with the launch. The rest overflow into device memory. */
+size_t direct_parameter_count(const IrLaunch *launch);
+
+/* Each defines a structure, and returns its name: that of the direct parameters, whose last member
+ * then points to the overflow; and that of the overflow, or null if there is none. */
 const char *arguments_type(Printer *printer, const IrLaunch *launch);
+const char *overflow_type(Printer *printer, const IrLaunch *launch);
 
 /* ---- expressions.c, statements.c, constants.c, entries.c ---- */
 
