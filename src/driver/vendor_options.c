@@ -92,6 +92,7 @@ const Option vendor_options[] = {
     {"-Mnoframe", EXACT, .means = "-fomit-frame-pointer"},
     {"-alias=ansi", EXACT, .means = "-fstrict-aliasing"},
     {"-alias=traditional", EXACT, .means = "-fno-strict-aliasing"},
+    {"-Mnoopenmp", EXACT, .means = "-nomp"},
     {"-Kpic", EXACT, .means = "-fpic"},
     {"-KPIC", EXACT, .means = "-fPIC"},
 
@@ -209,6 +210,9 @@ const Option vendor_options[] = {
     {"-Mnodclchk", EXACT, .means = ""},
     {"-Mnosecond_underscore", EXACT, .means = ""},
     {"-Mnoipa", EXACT, .means = ""},
+    {"-Mdepchk", EXACT, .means = ""},
+    {"-Mdalign", EXACT, .means = ""},
+    {"-Miomutex", EXACT, .means = ""},
     {"-Bdynamic", EXACT, .means = ""},
     {"--gnu", EXACT, .means = ""},
     {"--exceptions", EXACT, .means = ""},

@@ -1,7 +1,9 @@
 # Builds the fuzz targets, for tests/fuzz/run.
 OUT := $(BUILD)/fuzz
 COMPILER := clang
-SANITIZERS := -O1 -fsanitize=fuzzer-no-link,address,undefined -DGANGWAY_GUARDS_ARENA
+# Tracing the comparisons of numbers would take two fifths of the time. Those of words stay traced.
+SANITIZERS := -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-coverage=trace-cmp \
+              -DGANGWAY_GUARDS_ARENA
 include tests/support/instrumented.mk
 
 OBJECTS := $(call objects,src/support src/ir src/front/directive src/front/fortran \
