@@ -32,7 +32,8 @@ struct Device {
     atomic_uint_fast64_t declared;       /* the last declaration that is present here */
     uint64_t bound_table, bound_modules; /* the versions at which globals were last bound */
     Tree bindings;
-    struct TimedWork *timed_work; /* of a profile; null at first */
+    struct TimedWork *timed_work;  /* of a profile; null at first */
+    struct Mirror *_Atomic mirror; /* of managed memory; null at first */
 };
 
 /* The device, which need not be open. The number must be valid. */

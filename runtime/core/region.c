@@ -123,10 +123,14 @@ void region_emit(const GangwayRegion *region, EventKind kind, const GangwayData 
                         .item_count = count});
 }
 
-static Queue *prepare_queue(Device *device, const GangwaySource *source, int64_t number) {
+static Queue *prepare_queue(Device *device, const GangwaySource *source, GangwayConstruct construct,
+                            int64_t number) {
+    Queue *queue = &device->queues.synchronous;
+    if (number == GANGWAY_ASYNC_SYNC && construct == GANGWAY_COMPUTE &&
+        declarations_are_applied(device))
+        return queue;
     device_lock(device, source);
     declarations_apply(device);
-    Queue *queue = &device->queues.synchronous;
     if (number != GANGWAY_ASYNC_SYNC) {
         queue = queue_get(device, number);
         queue_order(queue, &device->queues.synchronous);
@@ -149,7 +153,7 @@ void region_begin_on(GangwayRegion *region, Device *device, const GangwaySource 
     if (!device->shares_memory) {
         if (unsettled != device)
             gangway_settle();
-        state->queue = prepare_queue(device, source, number);
+        state->queue = prepare_queue(device, source, construct, number);
         if (is_managed() && construct == GANGWAY_COMPUTE)
             managed_begin_construct(region);
     }

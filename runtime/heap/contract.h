@@ -18,8 +18,9 @@ typedef struct Span {
     Address first; /* the first block */
     size_t block_size, block_count;
     atomic_bool is_live;
-    struct SpanUse *use; /* this and the next are libgangway's */
+    struct SpanUse *use; /* this and the next two are libgangway's */
     struct Device *pinned_for;
+    _Atomic uint64_t plain_at;
 
     uint8_t size_class;           /* 0 for a large block */
     size_t requested;             /* of a large block */

@@ -34,7 +34,7 @@ static Residence managed_residence(const Device *device, Address address, size_t
     const Span *span = managed_span_at(address);
     if (!span || is_routine_global(span))
         return RESIDES_ON_HOST;
-    const Mirror *mirror = mirror_find(device);
+    const Mirror *mirror = device->mirror;
     return mirror && pages_are_started() &&
                    pages_are_on(mirror, pages_within(!is_heap_address(address), address, size))
                ? RESIDES_AWAY

@@ -7,11 +7,14 @@
 #include "core/module.h"
 #include "managed/groups.h"
 #include "managed/loans.h"
+#include "managed/plain.h"
 #include "managed/strips.h"
 #include "managed/twins.h"
 #include "memory/hoist.h"
 
 #include <stdlib.h>
+
+enum { SMALL_GRANT_BITS = 8 };
 
 /* Pages of one block, or a whole group. */
 typedef struct {
@@ -58,12 +61,15 @@ static bool leads_on(const Claim *claim, const Root *root) {
            ((claim->flags & GANGWAY_KERNEL_LOADS_POINTERS) && (root->use & GANGWAY_LEADS_ON));
 }
 
+static Access access_of(const Root *root) {
+    return root->use & GANGWAY_MAY_WRITE ? ACCESS_WRITE : ACCESS_READ;
+}
+
 static void need_block(Claim *claim, const Root *root, Address address) {
     Span *span = managed_span_at(address);
     if (!span)
         return;
-    add_need((Need){use_of(span, root->name), block_pages(span, address), false,
-                    root->use & GANGWAY_MAY_WRITE ? ACCESS_WRITE : ACCESS_READ});
+    add_need((Need){use_of(span, root->name), block_pages(span, address), false, access_of(root)});
     if (is_routine_global(span))
         hoist_host_writes(span->start, span->block_size);
     if (leads_on(claim, root))
@@ -122,10 +128,13 @@ static Grant *grant_of(const Need *need) {
     return need->use && need->use->span->block_count == 1 ? &need->use->grant : NULL;
 }
 
+static bool grant_covers(const Grant *grant, const Mirror *mirror, Access access) {
+    return grant->mirror == mirror && grant->epoch == managed_epoch && grant->access >= access;
+}
+
 static bool is_granted(const Claim *claim, const Need *need) {
     const Grant *grant = grant_of(need);
-    return grant && grant->mirror == claim->mirror && grant->epoch == managed_epoch &&
-           grant->access >= need->access;
+    return grant && grant_covers(grant, claim->mirror, need->access);
 }
 
 static void share_pages(Claim *claim, Pages pages, Access access, bool has_strip) {
@@ -212,10 +221,56 @@ static void start_afresh(Claim *claim, bool has_tried) {
     claim->is_full = false;
 }
 
+/* A small block has no record of its own, so the latest grants are kept by their roots' hash. */
+static bool has_small_block(const Mirror *mirror, const Span *span, Address address,
+                            Access access) {
+    static struct SmallGrant {
+        Address address;
+        Grant grant;
+    } latest[1 << SMALL_GRANT_BITS];
+    struct SmallGrant *known =
+        &latest[address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SMALL_GRANT_BITS)];
+    if (known->address == address && grant_covers(&known->grant, mirror, access))
+        return true;
+    if (!pages_are_in_place(mirror, block_pages(span, address), access))
+        return false;
+    *known = (struct SmallGrant){address, {mirror, managed_epoch, access}};
+    return true;
+}
+
+/* Whether the device has all that the kernel needs of this root already. */
+static bool is_in_place(const Claim *claim, const Root *root) {
+    if (root->size > 0)
+        return true;
+    const Span *span = plain_span_at(root->address);
+    if (!span || !span->use || (!root->is_sure && block_ahead(span, root->address)))
+        return false;
+    const Access access = access_of(root);
+    if (span->block_count > 1)
+        return has_small_block(claim->mirror, span, root->address, access);
+    return !strips_claim(claim->mirror, span->use, access) &&
+           grant_covers(&span->use->grant, claim->mirror, access);
+}
+
+/* True of most launches: the kernel reaches only its roots, and the host has left those alone. */
+static bool needs_nothing(const Claim *claim) {
+    const uint32_t pointers = GANGWAY_KERNEL_LOADS_POINTERS | GANGWAY_KERNEL_STORES_POINTERS |
+                              GANGWAY_KERNEL_READS_GLOBAL_POINTERS;
+    if (!claim->region || claim->flags & pointers || exposure_count > 0)
+        return false;
+    for (size_t i = 0; i < claim->roots->count; i++)
+        if (!is_in_place(claim, &claim->roots->items[i]))
+            return false;
+    loans_begin_round(claim->region, claim->flags);
+    return true;
+}
+
 static void make_claim(Claim *claim) {
     twins_settle();
-    is_claiming = true;
     claim->mirror->claim++;
+    if (needs_nothing(claim))
+        return;
+    is_claiming = true;
     bool has_tried = false;
     for (uint64_t epoch = 0; epoch != managed_epoch;) {
         epoch = managed_epoch;

@@ -5,6 +5,7 @@
 #include "managed/groups.h"
 #include "managed/loans.h"
 #include "managed/managed.h"
+#include "managed/plain.h"
 #include "managed/strips.h"
 #include "managed/twins.h"
 #include "memory/hooks.h"
@@ -27,9 +28,15 @@ static void watch_thread_exits(void) {
         fail(NULL, "the process has no thread-specific key left");
 }
 
-/* The launches in a loop of a kernels construct name the same scalars again and again. */
-static void add_root(Root root) {
+__attribute__((cold)) static void grow_roots(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_thread_exits);
+    pthread_setspecific(thread_exit, &roots);
+    roots.items = make_room(roots.items, roots.count, &roots.capacity, sizeof(Root));
+}
+
+/* The launches in a loop of a kernels construct name the same scalars again and again. */
+static inline void add_root(Root root) {
     for (size_t i = 0; i < roots.count; i++) {
         Root *other = &roots.items[i];
         if (other->address == root.address && other->base == root.base &&
@@ -38,11 +45,8 @@ static void add_root(Root root) {
             return;
         }
     }
-    if (!roots.items) {
-        pthread_once(&once, watch_thread_exits);
-        pthread_setspecific(thread_exit, &roots);
-    }
-    roots.items = make_room(roots.items, roots.count, &roots.capacity, sizeof root);
+    if (roots.count == roots.capacity)
+        grow_roots();
     roots.items[roots.count++] = root;
 }
 
@@ -75,7 +79,10 @@ Address managed_host_address(Address address) {
 /* A mapping comes first: the program asked for a separate copy. */
 static Span *unmapped_span_at(const Device *device, Address host) {
     Span *span = managed_span_at(host);
-    return span && !present_holding(&device->table, host, 1) ? span : NULL;
+    if (!span || present_holding(&device->table, host, 1))
+        return NULL;
+    plain_consider(span);
+    return span;
 }
 
 size_t managed_bytes_after(Address address) {
@@ -95,11 +102,14 @@ Address managed_slot_value(Device *device, GangwayRole role) {
 
 /* ---- Clauses ---- */
 
-/* A byte that is sure to lie in the piece's object. */
+/* A byte that is sure to lie in the object with these bytes. */
+static Address anchor_in(Address base, Address start, Address end) {
+    return start <= base && base < end ? base : start + (end - start) / 2;
+}
+
 static Address anchor_of(const Piece *piece) {
-    if (piece->element_size == 0 || (piece->start <= piece->base && piece->base < piece->end))
-        return piece->base;
-    return piece->start + (piece->end - piece->start) / 2;
+    return piece->element_size == 0 ? piece->base
+                                    : anchor_in(piece->base, piece->start, piece->end);
 }
 
 /* Data that a construct can borrow is as good as present, and always up to date. */
@@ -140,6 +150,38 @@ bool managed_takes(Device *device, const Piece *piece) {
     return true;
 }
 
+/* Whether managed_takes is all that entering the item would come to. */
+static bool is_simple(const GangwayData *item) {
+    return traits_of(item)->counts && !item->reach && item->element_size != 0 &&
+           !has_flag(item, GANGWAY_DATA_ZEROES | GANGWAY_DATA_CAPTURES) &&
+           (!item->pointer || has_flag(item, GANGWAY_DATA_IMPLICIT));
+}
+
+static bool takes_plain(const Mirror *mirror, GangwayData *item) {
+    Address start = 0;
+    Address end = 0;
+    if (!is_simple(item) || !item_measure(item, &start, &end))
+        return false;
+    const Address base = address_of(item->base);
+    const Address anchor = anchor_in(base, start, end);
+    if (!plain_span_at(anchor))
+        return false;
+    item->device_base = pointer_to(base + mirror_shift(mirror, anchor));
+    item->state = NULL;
+    add_root((Root){anchor, 0, base, !has_flag(item, GANGWAY_DATA_UNSURE), 0, item->name});
+    return true;
+}
+
+bool managed_takes_all(const Region *region, GangwayData *items, size_t count) {
+    const Mirror *mirror = region->device->mirror;
+    if (!mirror || !is_in_construct || region->construct != GANGWAY_COMPUTE)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!takes_plain(mirror, &items[i]))
+            return false;
+    return true;
+}
+
 void managed_attach(Region *region, const GangwayData *items, size_t count) {
     PresentTable *table = &region->device->table;
     for (size_t i = 0; i < count; i++) {
@@ -158,18 +200,36 @@ void managed_attach(Region *region, const GangwayData *items, size_t count) {
 
 /* ---- Roots ---- */
 
-Address managed_translate(Device *device, const char *name, Address host, uint32_t use) {
-    host = from_mirror(host);
+/* Adds a use to the roots that a pointer is known by. Returns an address in one, or 0. */
+static inline Address use_roots(Address host, uint32_t use, bool *is_sure) {
     Address anchor = 0;
-    bool is_sure = false;
     for (size_t i = 0; i < roots.count; i++) {
         Root *root = &roots.items[i];
         if (root->size == 0 && root->base == host) {
             root->use |= use;
             anchor = root->address;
-            is_sure |= root->is_sure;
+            *is_sure |= root->is_sure;
         }
     }
+    return anchor;
+}
+
+Address managed_translate_plain(const Device *device, const char *name, Address host,
+                                uint32_t use) {
+    const Mirror *mirror = device->mirror;
+    bool is_sure = false;
+    const Address anchor = use_roots(host, use, &is_sure);
+    if (!mirror || (!is_sure && !plain_span_at(host)))
+        return 0;
+    if (!is_sure)
+        add_root((Root){host, 0, host, false, use, name});
+    return host + mirror_shift(mirror, anchor ? anchor : host);
+}
+
+Address managed_translate(Device *device, const char *name, Address host, uint32_t use) {
+    host = from_mirror(host);
+    bool is_sure = false;
+    Address anchor = use_roots(host, use, &is_sure);
     if (!is_sure && unmapped_span_at(device, host)) {
         add_root((Root){host, 0, host, false, use, name});
         anchor = anchor ? anchor : host;

@@ -37,6 +37,7 @@ bool managed_is_locked(void) {
 void managed_retire(Span *span) {
     managed_lock();
     span->is_live = false;
+    span->plain_at = 0;
     if (span->use) {
         const Pages pages = span_pages(span);
         strips_end(pages);
@@ -128,7 +129,7 @@ void managed_after_fork(bool is_child) {
 }
 
 void managed_leave(Device *device) {
-    Mirror *mirror = mirror_find(device);
+    Mirror *mirror = device->mirror;
     if (!mirror)
         return;
     twins_settle();
@@ -141,6 +142,6 @@ void managed_leave(Device *device) {
 }
 
 bool managed_make_room(Device *device) {
-    Mirror *mirror = mirror_find(device);
+    Mirror *mirror = device->mirror;
     return mirror && claim_make_room(mirror);
 }

@@ -28,11 +28,18 @@ void managed_end_construct(GangwayRegion *region);
 /* Whether the piece needs no mapping. If so, sets its item's device address. */
 bool managed_takes(Device *device, const Piece *piece);
 
+/* Needs no lock. Whether the construct's entry is done, as all its items are in plain spans. If
+ * not, what it did does no harm. */
+bool managed_takes_all(const Region *region, GangwayData *items, size_t count);
+
 /* Gives present structures the pointers that these items would attach. */
 void managed_attach(Region *region, const GangwayData *items, size_t count);
 
 /* As gangway_translate, for a pointer to managed memory; else 0. */
 Address managed_translate(Device *device, const char *name, Address host, uint32_t use);
+
+/* The same with no lock, for one that an item has named or that leads to a plain span. */
+Address managed_translate_plain(const Device *device, const char *name, Address host, uint32_t use);
 
 /* The same, for a pointer that leads to no mapping either, but to static data or the stack. */
 Address managed_borrow(Region *region, const char *name, Address host, uint32_t use);

@@ -23,13 +23,6 @@ Mirror *mirror_numbered(size_t number) {
     return number <= MIRROR_LIMIT ? mirrors[number] : NULL;
 }
 
-Mirror *mirror_find(const Device *device) {
-    size_t number = 1;
-    while (mirror_numbered(number) && mirrors[number]->device != device)
-        number++;
-    return mirror_numbered(number);
-}
-
 Mirror *mirror_at(Address address) {
     size_t number = 1;
     while (mirror_numbered(number) && address - mirrors[number]->base >= page_count() * HEAP_PAGE)
@@ -38,28 +31,25 @@ Mirror *mirror_at(Address address) {
 }
 
 Mirror *mirror_of(Device *device) {
-    Mirror *mirror = mirror_find(device);
-    if (mirror)
-        return mirror;
+    if (device->mirror)
+        return device->mirror;
     size_t number = 1;
     while (mirror_numbered(number))
         number++;
     if (number > MIRROR_LIMIT)
         fail(device->caller, "managed memory can be used on at most %d devices", MIRROR_LIMIT);
     pages_start();
-    mirror = allocate_zeroed(1, sizeof *mirror);
+    Mirror *mirror = allocate_zeroed(1, sizeof *mirror);
     mirror->device = device;
     mirror->number = number;
     mirror->base = device->operations->reserve_range(device, page_count() * HEAP_PAGE);
+    mirror->heap_shift = mirror->base - GANGWAY_HEAP_START;
+    mirror->static_shift = mirror->base + zone_pages(1).first * HEAP_PAGE - static_zone.start;
     mirror->extents = (Extent **)allocate_zeroed(page_count() / CHUNK_PAGES, sizeof(Extent *));
     mover_start(mirror);
     mirrors[number] = mirror;
+    device->mirror = mirror;
     return mirror;
-}
-
-Address mirror_shift(const Mirror *mirror, Address anchor) {
-    const Address start = is_heap_address(anchor) ? GANGWAY_HEAP_START : static_zone.start;
-    return mirror->base + page_of(start) * HEAP_PAGE - start;
 }
 
 Address mirror_to_host(const Mirror *mirror, Address address) {

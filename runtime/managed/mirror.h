@@ -31,7 +31,7 @@ typedef struct {
 struct Mirror {
     Device *device;
     size_t number; /* from 1 */
-    Address base;
+    Address base, heap_shift, static_shift;
     struct Extent **extents; /* by chunk */
     struct Extent *all_extents;
     size_t mapped_bytes;
@@ -43,13 +43,15 @@ struct Mirror {
 /* Made on first use. */
 Mirror *mirror_of(Device *device);
 
-/* These three need no lock, and give null if there is none. */
+/* These two need no lock, and give null if there is none. */
 Mirror *mirror_numbered(size_t number);
 Mirror *mirror_at(Address address);
-Mirror *mirror_find(const Device *device);
 
 /* What to add to an address in or near the zone of `anchor` to get the mirror's. */
-Address mirror_shift(const Mirror *mirror, Address anchor);
+static inline Address mirror_shift(const Mirror *mirror, Address anchor) {
+    return is_heap_address(anchor) ? mirror->heap_shift : mirror->static_shift;
+}
+
 Address mirror_to_host(const Mirror *mirror, Address address);
 
 /* Gives the pages memory, for the current claim. Returns false if the device is full. */

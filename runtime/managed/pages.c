@@ -297,11 +297,15 @@ static void send(Mirror *mirror, Pages pages, void (*inspect)(Pages pages)) {
     }
 }
 
+bool pages_are_in_place(const Mirror *mirror, Pages pages, Access access) {
+    const uint8_t mask = access == ACCESS_WRITE ? UINT8_MAX : (uint8_t)~LEVEL_MASK;
+    return skip_states(pages.first, pages.end, state_on(mirror, LEVEL_DEVICE), mask) == pages.end;
+}
+
 bool pages_share(Mirror *mirror, Pages pages, Access access, void (*inspect)(Pages pages)) {
     if (!mirror_provide(mirror, pages))
         return false;
-    const uint8_t mask = access == ACCESS_WRITE ? UINT8_MAX : (uint8_t)~LEVEL_MASK;
-    if (skip_states(pages.first, pages.end, state_on(mirror, LEVEL_DEVICE), mask) == pages.end)
+    if (pages_are_in_place(mirror, pages, access))
         return true;
     end_stay(pages);
     for (Pages part = {.end = pages.first}; part.end < pages.end;) {

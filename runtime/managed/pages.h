@@ -81,6 +81,9 @@ bool pages_were_touched(Pages pages);
 
 /* ---- To a device ---- */
 
+/* Whether a kernel can use them so, as they are. */
+bool pages_are_in_place(const Mirror *mirror, Pages pages, Access access);
+
 /* Makes them current on the mirror, once its mover has finished. Calls `inspect` on those that it
  * sends, which the host can read. Returns false if the device is full. */
 bool pages_share(Mirror *mirror, Pages pages, Access access, void (*inspect)(Pages pages));

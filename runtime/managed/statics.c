@@ -170,9 +170,7 @@ void statics_start_at(Address start) {
         static_zone = zone;
 }
 
-Span *managed_span_at(Address address) {
-    if (!range_holds(static_zone, address))
-        return heap_span_at(program_heap, address);
+Span *static_span_at(Address address) {
     size_t low = 0;
     for (size_t high = variable_count; high - low > 1;) {
         const size_t middle = low + (high - low) / 2;
@@ -184,7 +182,7 @@ Span *managed_span_at(Address address) {
 static void mark_global(const GangwayGlobal *global, void *context) {
     const Address address = address_of(*global->address);
     if (range_holds(static_zone, address))
-        ((bool *)context)[managed_span_at(address) - variables] = true;
+        ((bool *)context)[static_span_at(address) - variables] = true;
 }
 
 bool is_routine_global(const Span *span) {

@@ -3,7 +3,7 @@
 #ifndef GANGWAY_MANAGED_STATICS_H
 #define GANGWAY_MANAGED_STATICS_H
 
-#include "heap/contract.h"
+#include "managed/heap.h"
 
 typedef struct {
     Address start, end;
@@ -25,10 +25,16 @@ extern Range program_image; /* all the executable's segments */
 /* Called while the program is loaded. */
 void statics_start_at(Address start);
 
-/* The rest expect the lock. */
+/* The variable at an address in the zone. */
+Span *static_span_at(Address address);
 
 /* The span, of the heap or of one static variable, that holds the address, or null. */
-Span *managed_span_at(Address address);
+static inline Span *managed_span_at(Address address) {
+    return range_holds(static_zone, address) ? static_span_at(address)
+                                             : heap_span_at(program_heap, address);
+}
+
+/* The rest expect the lock. */
 
 /* Whether routines reach this variable through a slot, which needs a mapping. */
 bool is_routine_global(const Span *span);

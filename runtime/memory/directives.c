@@ -64,11 +64,22 @@ void gangway_enter(GangwayRegion *region, GangwayData *items, size_t count) {
         keep_host_addresses(items, count);
         return;
     }
+    if (is_managed() && !event_is_wanted(EVENT_ENTER | EVENT_ENTER_END) &&
+        managed_takes_all(region_of(region), items, count))
+        return;
     device_lock(device, region->source);
     report_actions(region, EVENT_ENTER, items, count);
     data_enter(region_of(region), items, count);
     report_actions(region, EVENT_ENTER_END, items, count);
     device_unlock(device);
+}
+
+/* Whether a construct's entry counted or attached anything. */
+static bool has_holds(const GangwayData *items, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (items[i].state)
+            return true;
+    return false;
 }
 
 void gangway_exit(GangwayRegion *region, GangwayData *items, size_t count) {
@@ -77,6 +88,9 @@ void gangway_exit(GangwayRegion *region, GangwayData *items, size_t count) {
         return;
     if (is_managed())
         managed_end_construct(region);
+    if (region_of(region)->construct == GANGWAY_COMPUTE && !has_holds(items, count) &&
+        !event_is_wanted(EVENT_EXIT | EVENT_EXIT_END))
+        return;
     device_lock(device, region->source);
     report_actions(region, EVENT_EXIT, items, count);
     data_exit(region_of(region), items, count);
@@ -252,9 +266,13 @@ void gangway_declare(const GangwaySource *source, const GangwayData *items, size
     pthread_mutex_unlock(&declarations_lock);
 }
 
+bool declarations_are_applied(const Device *device) {
+    return device->declared == declaration_count;
+}
+
 /* A declaration is a data construct that never ends. */
 void declarations_apply(Device *device) {
-    if (device->declared == declaration_count)
+    if (declarations_are_applied(device))
         return;
     const GangwaySource *caller = device->caller;
     Region region = {

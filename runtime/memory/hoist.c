@@ -258,6 +258,8 @@ void gangway_hoist(int64_t action, int64_t address, int64_t size) {
         keep(address);
     if (!keeper || action == GANGWAY_HOIST_KEEP)
         return;
+    if ((action == GANGWAY_HOIST_READS || action == GANGWAY_HOIST_WRITES) && !keeper->kept.root)
+        return;
     const Run range = size < 0 ? all_memory : (Run){(Address)address, (Address)(address + size)};
     const bool pins = action & GANGWAY_HOIST_PINS;
     action &= ~(int64_t)GANGWAY_HOIST_PINS;

@@ -8,6 +8,7 @@
 /* Makes present whatever gangway_declare has been given since the last call for this device. A
  * load and a compare if there is nothing. */
 void declarations_apply(Device *device);
+bool declarations_are_applied(const Device *device); /* needs no lock */
 
 /* A kernel with these flags (a set of GangwayKernelFlag) is about to be launched. */
 void data_note_launch(Device *device, uint32_t kernel_flags);

@@ -59,8 +59,12 @@ void *gangway_translate(GangwayRegion *region, const char *name, const void *hos
     Device *device = region_of(region)->device;
     if (device->shares_memory || !host)
         return pointer_to(address_of(host));
+    Address address =
+        is_managed() ? managed_translate_plain(device, name, address_of(host), use) : 0;
+    if (address)
+        return pointer_to(address);
     device_lock(device, region->source);
-    const Address address = translate(region_of(region), name, address_of(host), use);
+    address = translate(region_of(region), name, address_of(host), use);
     device_unlock(device);
     return pointer_to(address);
 }

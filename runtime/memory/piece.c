@@ -46,26 +46,39 @@ static bool is_empty(const GangwayData *item) {
     return !item->base;
 }
 
-static void measure(Device *device, Piece *piece) {
+/* Returns false if the bounds overflow. */
+static inline bool measure_ranges(Address base, const GangwayRange *ranges, int64_t rank,
+                                  size_t element_size, Address *start, Address *end) {
     int64_t low = 0;
-    int64_t high = (int64_t)piece->element_size;
+    int64_t high = (int64_t)element_size;
     bool overflows = high < 0;
-    for (int64_t i = 0; i < piece->rank; i++) {
-        const GangwayRange *range = &piece->ranges[i];
+    for (int64_t i = 0; i < rank; i++) {
+        const GangwayRange *range = &ranges[i];
         int64_t first = 0;
         int64_t reach = 0;
         overflows |= __builtin_mul_overflow(range->first, range->stride, &first);
         overflows |= __builtin_mul_overflow(range->length - 1, range->stride, &reach);
         overflows |= __builtin_add_overflow(low, first, &low);
         overflows |= __builtin_add_overflow(high, first, &high);
-        int64_t *side = reach < 0 ? &low : &high;
-        overflows |= __builtin_add_overflow(*side, reach, side);
+        overflows |= reach < 0 ? __builtin_add_overflow(low, reach, &low)
+                               : __builtin_add_overflow(high, reach, &high);
     }
-    piece->start = piece->base + (Address)low;
-    piece->end = piece->base + (Address)high;
-    if (overflows || piece->end < piece->start)
+    *start = base + (Address)low;
+    *end = base + (Address)high;
+    return !overflows && *start <= *end;
+}
+
+static void measure(Device *device, Piece *piece) {
+    if (!measure_ranges(piece->base, piece->ranges, piece->rank, piece->element_size, &piece->start,
+                        &piece->end))
         fail_as(acc_error_invalid_data_section, device->caller,
                 "the bounds of %s lie outside the address space", item_name(piece->item));
+}
+
+bool item_measure(const GangwayData *item, Address *start, Address *end) {
+    return !is_empty(item) && item->rank <= RANK_LIMIT && !item_has_rows(item) &&
+           measure_ranges(address_of(item->base), item->ranges, item->rank,
+                          (size_t)item->element_size, start, end);
 }
 
 static Address load_pointer(Address address) {

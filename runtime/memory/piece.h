@@ -65,6 +65,9 @@ void pieces_add(Device *device, GangwayData *item, bool with_rows);
 
 bool item_has_rows(const GangwayData *item);
 
+/* The bytes of an item that is one valid piece; false for any other. Needs no lock. */
+bool item_measure(const GangwayData *item, Address *start, Address *end);
+
 /* A hash of an indirect item's bounds and of all the row pointers that it passes through. */
 uint64_t item_digest(const GangwayData *item);
 

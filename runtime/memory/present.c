@@ -3,6 +3,7 @@
 
 #include "check/checker.h"
 #include "core/failure.h"
+#include "managed/plain.h"
 #include "memory/currency.h"
 #include "memory/deep.h"
 
@@ -100,6 +101,7 @@ Mapping *present_add(PresentTable *table, const Mapping *model, Address base) {
     tree_insert(&table->by_device, &mapping->by_device, mapping->device, mapping->host);
     rank_first(table, &mapping->base, base);
     table->version++;
+    plain_note_mapping(mapping->host, mapping->size);
     currency_note_creation(mapping);
     return mapping;
 }

@@ -15,6 +15,33 @@ static void twice(double *device, int n) {
         device[i] *= 2;
 }
 
+static void count_up(double *values, int n) {
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++)
+        values[i] += 1;
+}
+
+// What a construct found out earlier must not outlast a new mapping, a host store or a new block.
+static void repeat(int n) {
+    double *values = calloc(n, sizeof *values);
+    for (int step = 0; step < 3; step++)
+        count_up(values, n);
+    values[1] = 10;
+    for (int step = 0; step < 3; step++)
+        count_up(values, n);
+    printf("repeats %g %g", values[0], values[1]);
+#pragma acc data copyout(zero: values[0:n])
+    for (int step = 0; step < 3; step++)
+        count_up(values, n);
+    printf(" %g", values[1]);
+    for (int step = 0; step < 3; step++)
+        count_up(values, n);
+    free(values);
+    values = calloc(n, sizeof *values);
+    count_up(values, n);
+    printf(" %g\n", values[1]);
+}
+
 int main(void) {
     const int n = 1000;
     double *a = malloc(n * sizeof *a), *b = malloc(n * sizeof *b), *z = malloc(n * sizeof *z);
@@ -54,4 +81,6 @@ int main(void) {
     acc_memcpy_from_device(b, own, n * sizeof *a);
     printf("routines %d %d %g %g %g\n", acc_is_present(a, n * sizeof *a), acc_hostptr(device) == a,
            a[1], value, b[1]);
+    repeat(100);
+    repeat(30000);
 }
