@@ -122,10 +122,12 @@ check_run() {
     local source=$1 device=$3 expected=${1%.*}.out output=$4/$3.out errors=$4/$3.err
     local environment sanitizer=() status=0 wanted=0
     words environment env "$source"
-    # Without the pool, each array is an allocation whose ends the tool knows.
+    # Without the pool, each array is an allocation whose ends the tool knows. The runtime checks
+    # the driver's answers itself, and asks it for symbols that may be missing.
     [[ -z ${TEST_SANITIZER:-} || $device != nvidia ]] ||
         sanitizer=(env NV_ACC_POOL_ALLOC=0 compute-sanitizer --tool "$TEST_SANITIZER"
-            --log-file sanitizer.log --require-cuda-init no --show-backtrace device)
+            --log-file sanitizer.log --require-cuda-init no --report-api-errors no
+            --show-backtrace device)
     [[ -z $(steering fails "$source") ]] || wanted=1
     (cd "$4" && exec env OMP_WAIT_POLICY=passive "ACC_DEVICE_TYPE=$device" "${environment[@]}" \
         timeout --kill-after 5 "$time_limit" "${sanitizer[@]}" "$2") \
