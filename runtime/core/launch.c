@@ -35,6 +35,10 @@ int64_t gangway_resident_blocks(GangwayRegion *region, GangwayKernel *kernel, in
     return blocks;
 }
 
+int64_t gangway_shared_memory(GangwayRegion *region) {
+    return region_of(region)->device->description.shared_memory;
+}
+
 static void submit_kernel(Region *state, GangwayKernel *kernel, const GangwayShape *shape,
                           const void *arguments, size_t size) {
     Device *device = state->device;

@@ -39,6 +39,7 @@ static void describe(int number, Description *description) {
     int major = 0;
     int minor = 0;
     int processors = 0;
+    int shared_memory = 0;
     *description = (Description){.vendor = "NVIDIA"};
     check_query(number, gangway_cuda.get_device(&handle, number));
     check_query(number, gangway_cuda.version(&version));
@@ -49,6 +50,8 @@ static void describe(int number, Description *description) {
     check_query(number, gangway_cuda.device_attribute(&minor, CUDA_CAPABILITY_MINOR, handle));
     check_query(number,
                 gangway_cuda.device_attribute(&processors, CUDA_MULTIPROCESSOR_COUNT, handle));
+    check_query(number, gangway_cuda.device_attribute(&shared_memory, CUDA_SHARED_MEMORY, handle));
+    description->shared_memory = (uint32_t)shared_memory;
     description->capability = (uint32_t)(10 * major + minor);
     description->processors = (uint32_t)processors;
     (void)snprintf(description->driver, sizeof description->driver, "CUDA %d.%d", version / 1000,

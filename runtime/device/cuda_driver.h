@@ -38,6 +38,7 @@ typedef enum {
     CUDA_MEMORY_BUS_WIDTH = 37,
     CUDA_CAPABILITY_MAJOR = 75,
     CUDA_CAPABILITY_MINOR = 76,
+    CUDA_SHARED_MEMORY = 81,
 } CudaDeviceAttribute;
 
 typedef enum {

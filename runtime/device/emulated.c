@@ -102,7 +102,8 @@ static void describe(int number, Description *description) {
                                  .vendor = "Gangway",
                                  .memory = settings()->emulated_memory,
                                  .capability = 90,
-                                 .processors = 4};
+                                 .processors = 4,
+                                 .shared_memory = 228 << 10};
 }
 
 static void open_emulator(Device *device) {

@@ -8,9 +8,12 @@
 #include "device/fiber.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 /* Stacks start at different offsets, or their tops would compete for the same cache sets. */
 enum { STACK_STAGGER = 320, STACK_STAGGER_RANGE = 16384 };
+
+enum { LARGEST_ROOM = 48 << 10 };
 
 #define UNDEFINED_VALUE UINT64_MAX
 
@@ -36,6 +39,7 @@ struct Processor {
     const char *fault;
     uint64_t random;
     size_t stack_size;
+    char *room, *room_end; /* a fault lies past the end */
     BlockOrder blocks;
     GangwayTriple block_size; /* that `places` is for */
     Warp warps[BLOCK_THREAD_LIMIT / WARP_SIZE];
@@ -53,6 +57,21 @@ Processor *processor_create(uint64_t seed, size_t stack_size) {
     processor->random = seed;
     processor->stack_size = stack_size;
     return processor;
+}
+
+static void provide_room(Processor *processor, uint32_t size) {
+    if (!processor->room_end) {
+        char *start =
+            mmap(NULL, 2 * (size_t)LARGEST_ROOM, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (start == MAP_FAILED || mprotect(start, LARGEST_ROOM, PROT_READ | PROT_WRITE) != 0)
+            fail(NULL, "out of host memory for the emulated GPU's shared memory");
+        processor->room_end = start + LARGEST_ROOM;
+    }
+    processor->room = memset(processor->room_end - size, UINT8_MAX, size);
+}
+
+void *gangway_emulated_room(void) {
+    return running->room;
 }
 
 /* Goes back to processor_run, and abandons all the fibers. */
@@ -235,6 +254,8 @@ const char *processor_run(Processor *processor, const GangwayKernel *kernel,
     const GangwayTriple block = {shape->block[0], shape->block[1], shape->block[2]};
     if (memcmp(&block, &processor->block_size, sizeof block) != 0)
         order_threads(&processor->random, block, processor->places);
+    if (shape->shared_bytes > 0)
+        provide_room(processor, shape->shared_bytes);
     processor->block_size = block;
     processor->thread_count = block.x * block.y * block.z;
     processor->blocks = order_blocks(&processor->random, grid);

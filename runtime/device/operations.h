@@ -19,6 +19,7 @@ typedef struct {
     size_t memory;
     uint32_t capability;
     uint32_t processors;
+    uint32_t shared_memory; /* the bytes in each of them */
 } Description;
 
 /* `height` rows of `width` bytes, `pitch` bytes apart on both sides. */

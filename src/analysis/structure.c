@@ -245,3 +245,34 @@ const IrExpression *host_form(const IrExpression *expression, const IrLaunch *la
     const IrExpression *result = ir_rewrite(expression, to_host_form, &form);
     return !form.has_failed && host_can_evaluate(result) ? result : NULL;
 }
+
+/* As in (a + 1)[k], which counts on the elements being neighbours. */
+static bool note_moved_start(const IrExpression *expression, void *arrays) {
+    const IrExpression *base =
+        expression->kind == IR_ELEMENT ? expression->operands.items[0] : NULL;
+    if (base != NULL && base->kind == IR_ADDRESS && base->operands.items[0]->kind == IR_ELEMENT) {
+        ir_add_variable(arrays, ir_place_variable(expression));
+    }
+    return true;
+}
+
+IrVariableList subscripted_arrays(IrStatement *code) {
+    IrVariableList used_whole = ir_escaping_variables(code);
+    ir_visit_all(code, note_moved_start, &used_whole);
+    const IrStatementList loops = statements_of_kind(code, IR_LOOP);
+    FOR_EACH (loop, loops) {
+        FOR_EACH (reduction, (*loop)->loop->clauses.reductions) {
+            ir_add_variable(&used_whole, reduction->item.variable);
+        }
+    }
+    IrVariableList arrays = {0};
+    const IrStatementList blocks = statements_of_kind(code, IR_BLOCK);
+    FOR_EACH (block, blocks) {
+        FOR_EACH (local, (*block)->block.locals) {
+            if ((*local)->type->kind == IR_TYPE_ARRAY && !ir_has_variable(used_whole, *local)) {
+                LIST_APPEND(&arrays, *local);
+            }
+        }
+    }
+    return arrays;
+}

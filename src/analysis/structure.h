@@ -25,6 +25,9 @@ IrLevels scheduled_levels(IrStatement *statement);
 
 IrStatementList statements_of_kind(IrStatement *statement, IrStatementKind kind);
 
+/* The local arrays of the code that are only ever used one element at a time. */
+IrVariableList subscripted_arrays(IrStatement *code);
+
 /* Whether control enters only at its start and leaves only at its end. `gotos` are all those of
  * the body that it stands in. */
 bool is_self_contained(IrStatement *statement, IrStatementList gotos);

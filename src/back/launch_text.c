@@ -143,7 +143,9 @@ void put_launch(Printer *printer, const IrStatement *statement) {
     put_sizes(printer, launch->grid);
     put(printer, ", ");
     put_sizes(printer, launch->block);
-    put(printer, ", %d); }\n", launch->is_tiled);
+    put(printer, ", %d, ", launch->is_tiled);
+    put_value(printer, launch->own_room == NULL ? ir_size(0) : launch->own_room);
+    put(printer, "); }\n");
 }
 
 const char *print_launch_text(const IrUnit *unit, const char *tuned_for) {

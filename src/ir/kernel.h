@@ -79,6 +79,7 @@ struct IrLaunch {
     bool is_tiled;        /* the body is one nest, whose iterations are dealt to blocks in tiles */
     IrStaging staging;
     LIST(IrBins) bins;
+    const IrExpression *own_room; /* null, or the bytes of shared memory sized at the launch */
 
     const IrExpression *traffic; /* see kernel_traffic; only a profile evaluates it */
 

@@ -43,6 +43,12 @@ GW_INLINE gw_u32 gw_thread_in_block(void) {
     return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 
+/* This thread's place in a row of the shared memory that is sized at the launch. */
+GW_INLINE void *gw_own_room(gw_u32 start, gw_u32 size) {
+    GW_OWN_ROOM(gw_room);
+    return gw_room + start + gw_thread_in_block() * size;
+}
+
 GW_INLINE gw_u32 gw_block_threads(void) {
     return blockDim.x * blockDim.y * blockDim.z;
 }

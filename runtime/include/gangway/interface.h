@@ -361,6 +361,9 @@ typedef struct {
 /* How many blocks of this many threads the GPU runs at once. */
 int64_t gangway_resident_blocks(GangwayRegion *region, GangwayKernel *kernel, int64_t threads);
 
+/* The bytes of shared memory in one multiprocessor. */
+int64_t gangway_shared_memory(GangwayRegion *region);
+
 /* The bytes from this device address to the end of its mapping or allocation; 0 if unknown. */
 int64_t gangway_bytes_after(GangwayRegion *region, const void *device);
 
@@ -415,6 +418,9 @@ typedef struct {
 /* All of a block's threads run on one host thread, so its shared memory is thread-local storage.
  * Blocks may run on several host threads at once. */
 extern __thread GangwayEmulatedThread gangway_emulated __attribute__((tls_model("initial-exec")));
+
+/* The block's shared memory of GangwayShape.shared_bytes. */
+void *gangway_emulated_room(void);
 
 void gangway_emulated_block_barrier(void);
 void gangway_emulated_warp_barrier(uint32_t mask);

@@ -40,6 +40,7 @@ GW_INLINE gw_u64 gw_reciprocal(gw_i64 divisor) {
 #define gw_cpu_gangs(work) ((work) < GW_WORK_FOR_ALL_CORES ? 1 : region->cores)
 #define gw_resident_blocks(kernel, threads)                                                        \
     gangway_resident_blocks(region, &gw_kernels[kernel], threads)
+#define gw_shared_memory() gangway_shared_memory(region)
 #define gw_bytes_after(address) gangway_bytes_after(region, address)
 #define gw_scratch(name, size) gangway_scratch(region, (const char *)(name), size)
 #define gw_scratch_copy(name, host, size)                                                          \
@@ -71,11 +72,11 @@ GW_INLINE gw_u64 gw_reciprocal(gw_i64 divisor) {
          : (void *)(otherwise))
 
 /* The threads of a tiled kernel are all vector lanes, whatever the block's shape. */
-#define gw_launch(kernel, grid_x, grid_y, grid_z, x, y, z, is_tiled)                               \
+#define gw_launch(kernel, grid_x, grid_y, grid_z, x, y, z, is_tiled, own_room)                     \
     gangway_launch(region, &gw_kernels[kernel],                                                    \
                    &(GangwayShape){{grid_x, grid_y, grid_z},                                       \
                                    {x, y, z},                                                      \
-                                   0,                                                              \
+                                   own_room,                                                       \
                                    (is_tiled) ? 1 : (y),                                           \
                                    (is_tiled) ? (x) * (y) * (z) : (x)},                            \
                    &arguments, sizeof arguments)

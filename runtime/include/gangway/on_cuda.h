@@ -6,6 +6,7 @@
 #define GW_ROLLED _Pragma("unroll 1")
 #define GW_UNROLLED _Pragma("unroll 8")
 #define GW_SHARED __shared__ __attribute__((aligned(16)))
+#define GW_OWN_ROOM(name) extern GW_SHARED gw_u8 name[]
 #define GW_ROUTINE static __device__
 #define GW_IMPORTED extern "C" __device__
 #define GW_EXPORTED extern "C" __device__

@@ -8,6 +8,7 @@
 #define gridDim gangway_emulated.grid_size
 
 #define GW_SHARED static __thread
+#define GW_OWN_ROOM(name) gw_u8 *name = gangway_emulated_room()
 #define GW_EXPORTED
 #define GW_EXPORTED_WEAK __attribute__((weak))
 /* Zeroed data may be guarded; see -gpu=managed. */

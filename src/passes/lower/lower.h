@@ -105,9 +105,6 @@ bool is_in_memory(const Lowering *lowering, const IrVariable *variable);
 /* Whether a partitioned loop in the code assigns the variable, other than as its reduction. */
 bool is_assigned_in_parallel(IrStatement *code, const IrVariable *variable);
 
-/* The local arrays of the code that are only ever used one element at a time. */
-IrVariableList subscripted_arrays(IrStatement *code);
-
 bool host_knows(const Lowering *lowering, const IrExpression *expression);
 const IrExpression *request_scratch(Lowering *lowering, const char *name, const IrType *element,
                                     const IrExpression *count, Scope scope);

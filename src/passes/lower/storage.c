@@ -85,26 +85,6 @@ static const IrExpression *in_scratch(Lowering *lowering, const IrVariable *vari
     return ir_address(ir_index(all, size_product(group_number(lowering, scope), count)));
 }
 
-IrVariableList subscripted_arrays(IrStatement *code) {
-    IrVariableList used_whole = ir_escaping_variables(code);
-    const IrStatementList loops = statements_of_kind(code, IR_LOOP);
-    FOR_EACH (loop, loops) {
-        FOR_EACH (reduction, (*loop)->loop->clauses.reductions) {
-            ir_add_variable(&used_whole, reduction->item.variable);
-        }
-    }
-    IrVariableList arrays = {0};
-    const IrStatementList blocks = statements_of_kind(code, IR_BLOCK);
-    FOR_EACH (block, blocks) {
-        FOR_EACH (local, (*block)->block.locals) {
-            if ((*local)->type->kind == IR_TYPE_ARRAY && !ir_has_variable(used_whole, *local)) {
-                LIST_APPEND(&arrays, *local);
-            }
-        }
-    }
-    return arrays;
-}
-
 typedef struct {
     const IrVariable *array;
     IrVariable *pointer;

@@ -49,10 +49,14 @@ static size_t node_count(const IrExpression *expression) {
     return nodes;
 }
 
+bool is_small_expression(const IrExpression *expression) {
+    return node_count(expression) <= LARGEST_CLOSED_FORM;
+}
+
 static const IrExpression *closed_form(Walk *walk, const IrExpression *expression) {
     walk->has_failed = false;
     const IrExpression *closed = ir_rewrite(expression, close_variable, walk);
-    return walk->has_failed || node_count(closed) > LARGEST_CLOSED_FORM ? NULL : closed;
+    return walk->has_failed || !is_small_expression(closed) ? NULL : closed;
 }
 
 static bool is_memory(const IrExpression *expression) {

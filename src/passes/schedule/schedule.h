@@ -90,6 +90,9 @@ typedef struct {
 
 typedef LIST(NestAccess) NestAccessList;
 
+/* Whether it is small enough to stand in for a temporary. */
+bool is_small_expression(const IrExpression *expression);
+
 NestAccessList nest_accesses(const IrLaunch *launch, IrLoop *nest);
 
 /* The elements by which the closed place moves along the loop, as for likely_stride. */
@@ -103,7 +106,7 @@ typedef LIST(Replacement) ReplacementList;
 
 void replace_places(IrStatement *statement, ReplacementList replacements);
 
-/* ---- staged_loops.c, transposes.c, bins.c ----
+/* ---- staged_loops.c, transposes.c, bins.c, columns.c ----
  *
  * Schedules that use shared memory. Each takes a kernel that is one nest, spread over gangs and
  * lanes with no sizes from the user. It returns null if it does not apply, and then the plan is
@@ -111,7 +114,7 @@ void replace_places(IrStatement *statement, ReplacementList replacements);
 
 typedef const IrExpression *SpecialSchedule(Plan *plan, IrLoop *nest, IrStatement *host);
 
-SpecialSchedule stage_inner_loop, stage_transposes, gather_bins;
+SpecialSchedule stage_inner_loop, stage_transposes, gather_bins, keep_columns_on_chip;
 
 void gather_bins_on_cpu(Plan *plan, IrStatement *host);
 

@@ -131,7 +131,8 @@ static IrStatement *schedule_specially(IrStatement *block, const IrLaunch *launc
         size_t fewest;
     } schedules[] = {{gather_bins, IR_ATOMIC, 1},
                      {stage_inner_loop, IR_LOOP, 2},
-                     {stage_transposes, IR_LOOP, 2}};
+                     {stage_transposes, IR_LOOP, 2},
+                     {keep_columns_on_chip, IR_LOOP, 3}};
     for (size_t index = 0; index < COUNT_OF(schedules); index++) {
         if (statements_of_kind(launch->body, schedules[index].needs).count <
             schedules[index].fewest) {
