@@ -48,6 +48,9 @@ Pass find_reaches;
 /* Decides which constructs skip their wait, and where the host waits instead. */
 Pass skip_waits;
 
+/* Joins neighbouring parallel nests of a kernels construct that can run as one. */
+Pass fuse_nests;
+
 /* Notes what each construct does with pointers in memory, and under -gpu=managed translates them.
  */
 Pass translate_pointers;

@@ -11,12 +11,19 @@ typedef struct {
 } Step;
 
 static const Step steps[] = {
-    {"check", check_restrictions, true},   {"inline", inline_calls, true},
-    {"privates", localize_privates, true}, {"invariants", hoist_invariant_loads, true},
-    {"loops", resolve_loops, true},        {"data", resolve_data, true},
-    {"reaches", find_reaches, false},      {"waits", skip_waits, false},
-    {"hoist", hoist_data, false},          {"pointers", translate_pointers, false},
-    {"kernels", form_kernels, false},      {"schedule", schedule_loops, false},
+    {"check", check_restrictions, true},
+    {"inline", inline_calls, true},
+    {"privates", localize_privates, true},
+    {"invariants", hoist_invariant_loads, true},
+    {"loops", resolve_loops, true},
+    {"data", resolve_data, true},
+    {"reaches", find_reaches, false},
+    {"waits", skip_waits, false},
+    {"hoist", hoist_data, false},
+    {"fuse", fuse_nests, false},
+    {"pointers", translate_pointers, false},
+    {"kernels", form_kernels, false},
+    {"schedule", schedule_loops, false},
     {"lower", lower_kernels, false},
 };
 

@@ -16,7 +16,6 @@ enum {
     BLOCK_OVERHEAD = 1 << 10,
     MOST_BLOCK_BYTES = 40 << 10, /* GW_OWN_ROOM */
     SMALL_ARRAY = 128,           /* bytes */
-    UNROLLED_LOOP = 48,
     MOST_OPERATIONS = 20, /* for each access; more need more threads than would fit */
 };
 
@@ -29,7 +28,7 @@ static bool needs_memory(IrStatement *body, const IrVariable *array) {
     bool is_in_long_loop = false;
     FOR_EACH (loop, loops) {
         is_in_long_loop |=
-            !is_short((*loop)->loop, UNROLLED_LOOP) && elements_of(*loop, array).count > 0;
+            !is_short((*loop)->loop, LONGEST_BATCH) && elements_of(*loop, array).count > 0;
     }
     return is_in_long_loop && array->type->size > SMALL_ARRAY;
 }

@@ -24,6 +24,12 @@ static int64_t best_inner_cost(IrStatement *scope, IrStatement *candidate) {
     return best;
 }
 
+/* Such a loop is too short to be worth a second version of the kernel, in which a sum would also
+ * take another order than it does for larger problems. */
+static bool is_written_out(IrStatement *candidate) {
+    return is_short(candidate->loop, LONGEST_BATCH) && !ir_contains(candidate->loop->body, IR_LOOP);
+}
+
 /* Whether the lanes go to loops inside this nest that have no level of their own. */
 static bool passes_lanes_inward(Plan *plan, IrLoop *loop, IrLevels levels) {
     const LoopList loops = nest_loops(loop);
@@ -32,10 +38,12 @@ static bool passes_lanes_inward(Plan *plan, IrLoop *loop, IrLevels levels) {
     int64_t cost_inside = 0;
     int64_t cost_here = 0;
     bool has_candidate = false;
+    bool has_long_candidate = false;
     FOR_EACH (candidate, candidates) {
         const int64_t cost = best_inner_cost(innermost->body, *candidate);
         if (cost >= 0) {
             has_candidate = true;
+            has_long_candidate |= !is_written_out(*candidate);
             cost_inside += cost;
             cost_here += scatter_cost(*candidate, innermost->body, innermost->index);
         }
@@ -47,7 +55,7 @@ static bool passes_lanes_inward(Plan *plan, IrLoop *loop, IrLevels levels) {
         (loops.count == 1 && is_short(loop, SHORT_GPU_LOOP))) {
         return true;
     }
-    if ((levels & IR_GANG) == 0) {
+    if ((levels & IR_GANG) == 0 || !has_long_candidate) {
         return false;
     }
     plan->flattened = plan->favours_inner_loops ? NULL : loop;

@@ -12,7 +12,6 @@ enum {
     FULL_BATCH = 4,
     FEW_ACCESSES = 4,
     FEW_OPERATIONS = 30,
-    LONGEST_BATCH = 48,
     LARGEST_BATCH = 5000, /* operations */
     ENOUGH_WARPS = 4096,  /* to keep a large card busy */
 };

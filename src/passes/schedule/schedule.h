@@ -8,6 +8,9 @@
 /* An inner loop of at most this many iterations is not worth the lanes. */
 enum { SHORT_GPU_LOOP = 16 };
 
+/* A loop of at most this many is written out. */
+enum { LONGEST_BATCH = 48 };
+
 typedef struct {
     IrStatement *body;
     IrLaunch *launch; /* null for a routine */
