@@ -25,6 +25,9 @@ const char *print_cpu_text(const IrUnit *unit);
  * needs `const GangwayImage gangway_images_ID[]` from the driver. */
 const char *print_launch_text(const IrUnit *unit, const char *tuned_for);
 
+/* A file's name, as the line tables of GPU code can hold it. */
+const char *name_for_nvrtc(const char *file);
+
 /* A routine that crosses units has the symbols gw_gpu_SYMBOL in GPU text and gw_cpu_SYMBOL in CPU
  * text. The host linker sees only weak references to them; the link step reports missing ones. */
 

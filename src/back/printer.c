@@ -1,6 +1,8 @@
 /* The printer's text, and the names of things in it. */
 #include "back/printer.h"
 
+#include "back/back.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -46,10 +48,18 @@ void stand_at(Printer *printer, Position position) {
     }
 }
 
+/* NVRTC puts a file's name into PTX as it is, where these marks would end it. */
+const char *name_for_nvrtc(const char *file) {
+    return strpbrk(file, "\"\n") == NULL ? file
+                                         : g_strdelimit(arena_format("%s", file), "\"\n", '_');
+}
+
 /* Each line is marked, or it would count as the user's next, and a debugger would stop there. */
 void start_line(Printer *printer) {
     if (printer->position.file != NULL) {
-        put(printer, "#line %u %s\n", printer->position.line, quoted(printer->position.file));
+        const char *file = printer->position.file;
+        put(printer, "#line %u %s\n", printer->position.line,
+            quoted(printer->kind == TEXT_GPU ? name_for_nvrtc(file) : file));
     }
     put(printer, "%*s", 2 * MIN(printer->depth, DEEPEST_INDENT), "");
 }

@@ -1,6 +1,8 @@
 /* Calls of NVRTC. Each of its functions returns 0 on success. */
 #include "driver/nvrtc.h"
 
+#include "back/back.h"
+
 #include <dlfcn.h>
 #include <glib.h>
 
@@ -116,7 +118,8 @@ Bytes compile_gpu_text(const char *text, const char *subject, GpuForm form, uint
                        const GpuOptions *options) {
     StringList words = compile_options(form, architecture, options);
     void *program = NULL;
-    const char *name = arena_format("%s.gpu.cu", without_suffix(base_name(subject)));
+    const char *name =
+        arena_format("%s.gpu.cu", name_for_nvrtc(without_suffix(base_name(subject))));
     int status = calls.create(&program, text, name, 0, NULL, NULL);
     if (status == 0)
         status = calls.compile(program, (int)words.count, words.items);

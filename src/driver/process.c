@@ -115,7 +115,16 @@ static void end_by_signal(int number) {
     raise(number);
 }
 
+/* With a standard stream closed, gcc takes its number for a pipe, and waits on that for ever. */
+static void fill_standard_streams(void) {
+    int spare = open("/dev/null", O_RDWR);
+    while (spare >= 0 && spare <= STDERR_FILENO)
+        spare = dup(spare);
+    close(spare);
+}
+
 bool begin_work(void) {
+    fill_standard_streams();
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = g_dir_make_tmp("gangway-XXXXXX", &error);
     if (folder == NULL) {

@@ -19,6 +19,9 @@ done
 is_absent kept/sum.cc90.cubin
 has .entry kept/sum.cc*.ptx
 
+cp sum.c 'the "best" sum.c'
+is_quiet gwc -acc=gpu -gpu=cc90,lineinfo -c 'the "best" sum.c' -o quoted.o
+
 says 'cannot build for cc35' gwc -ta=tesla:cc35 sum.c -o old
 prints 499500 ./old
 

@@ -39,6 +39,10 @@ for blocks in 0 1 2 4; do
     left_nothing
 done
 
+# A daemon's child may have no standard streams.
+timeout 60 gwc -acc=host -c sum.c -o closed.o <&- >&- 2>&-
+exists closed.o
+
 # gcc outlives the crash of its compiler proper.
 printf '#!/bin/sh\nkill -SEGV $$\n' >cc1
 chmod +x cc1

@@ -254,6 +254,8 @@ static const char host_subroutines[] =
 
 static bool has_word(const char *words, const char *word) {
     const size_t length = strlen(word);
+    if (length == 0)
+        return false;
     for (const char *at = strstr(words, word); at != NULL; at = strstr(at + 1, word)) {
         if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
             return true;
