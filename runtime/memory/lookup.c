@@ -151,6 +151,49 @@ int64_t gangway_bytes_after(GangwayRegion *region, const void *device) {
     return (int64_t)bytes;
 }
 
+/* The base of a section may lie outside its mapping, even in another. All that it says for sure is
+ * how far that mapping was moved. Any other pointer lies in its object. */
+static bool is_mapped(const void *device, const void *host) {
+    if (device == host || !is_managed())
+        return device != host;
+    managed_lock();
+    const bool is_mirrored = managed_host_address(address_of(device)) == address_of(host);
+    managed_unlock();
+    return !is_mirrored;
+}
+
+static Address end_of_object(GangwayRegion *region, const void *device) {
+    const int64_t bytes = gangway_bytes_after(region, device);
+    return bytes == 0 ? 0 : address_of(device) + (Address)bytes;
+}
+
+static bool is_outside_mappings(GangwayRegion *region, const void *device) {
+    Device *owner = region_of(region)->device;
+    device_lock(owner, region->source);
+    const bool is_outside = !present_at_device(&owner->table, address_of(device));
+    device_unlock(owner);
+    return is_outside && end_of_object(region, device) != 0;
+}
+
+bool gangway_are_apart(GangwayRegion *region, const void *one, const void *one_on_host,
+                       const void *other, const void *other_on_host) {
+    if (!one || !other)
+        return true;
+    const bool is_one_mapped = is_mapped(one, one_on_host);
+    const bool is_other_mapped = is_mapped(other, other_on_host);
+    if (is_one_mapped && is_other_mapped)
+        return address_of(one) - address_of(one_on_host) !=
+               address_of(other) - address_of(other_on_host);
+    if (is_one_mapped || is_other_mapped)
+        return is_outside_mappings(region, is_one_mapped ? other : one);
+    const Address one_end = end_of_object(region, one);
+    const Address other_end = end_of_object(region, other);
+    /* Only the managed heap leaves room for a pointer to the end of an object. */
+    const bool may_be_end = (one == one_on_host && address_of(one) == other_end) ||
+                            (other == other_on_host && address_of(other) == one_end);
+    return one_end != 0 && other_end != 0 && one_end != other_end && !may_be_end;
+}
+
 /* ---- Values ---- */
 
 /* Whether no work that has been queued can still change the mapping. */

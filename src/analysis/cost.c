@@ -54,6 +54,12 @@ int64_t operation_count(IrStatement *statement) {
     return count;
 }
 
+int64_t expression_cost(const IrExpression *expression) {
+    int64_t count = 0;
+    ir_visit_expression(expression, count_operation, &count);
+    return count;
+}
+
 bool has_unknown_strides(const IrExpression *element) {
     FOR_EACH (subscript, element->subscripts) {
         if (subscript->stride->kind == IR_INTEGER) {

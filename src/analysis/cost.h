@@ -11,6 +11,7 @@ enum { CALL_COST = 100 }; /* also of an atomic step */
 
 /* Roughly the operations in one pass through the statement, with each loop's body taken once. */
 int64_t operation_count(IrStatement *statement);
+int64_t expression_cost(const IrExpression *expression);
 
 /* How badly memory is used if neighbouring lanes take neighbouring values of the index: the
  * accesses that then neither share an element nor step through memory, weighted by loop depth.

@@ -80,6 +80,9 @@ typedef struct IrVariable {
     bool is_described; /* captured: the shape has every extent, fastest first, with any strides */
 
     const IrField *owner; /* of a pointer that is only ever loaded from this allocatable member */
+    /* Of a pointer of the host's program that never changes: the captured pointer that it is the
+     * device's form of, or the mapped object that it points at. */
+    struct IrVariable *original;
 
     IrHostObject *object; /* captured and global; null for a value that the host computes */
     IrSharing sharing;    /* captured */

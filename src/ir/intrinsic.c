@@ -87,6 +87,10 @@ static const IrIntrinsic intrinsics[] = {
     ACTION("atomic_add_real"), ACTION("atomic_and"), ACTION("atomic_or"), ACTION("atomic_xor"),
     QUERY("staged"), /* only between scheduling and lowering: see IrStaging */
 
+    /* Searches: see warp.h. */
+    ACTION("vote"), ACTION("merge_bits"), ACTION("running_sum"), ACTION("last_lane"),
+    ACTION("whole_warp_barrier"), QUERY("lanes_below"), QUERY("leading_zeros"),
+
     /* -acc=check and -gpu=autocompare: see watch.h. */
     QUERY("watch_base"), QUERY("check_access"), QUERY("check_scalar"), ACTION("check_birth"),
     ACTION("check_gang"), ACTION("check_loop"), ACTION("check_iteration"),
@@ -101,7 +105,7 @@ static const IrIntrinsic intrinsics[] = {
     ACTION("scratch_copy"), ACTION("counter"), ACTION("result"), ACTION("collect"),
     ACTION("translate"), ACTION("item_address"), ACTION("translate_back"), ACTION("find"),
     ACTION("peek"), ACTION("poke"), ACTION("signal"), ACTION("announce"), ACTION("lasting"),
-    ACTION("result_start"), QUERY("shared_memory"),
+    ACTION("result_start"), QUERY("shared_memory"), QUERY("are_apart"),
     QUERY("product"), ACTION("multiply"),
 };
 /* clang-format on */

@@ -95,6 +95,7 @@ typedef struct {
     IrLevels levels; /* none if it runs sequentially */
     uint8_t batch;   /* iterations that one thread runs side by side; 0 or 1: one at a time */
     Position header_position; /* a nest's loops may change places */
+    bool is_search;           /* it and loops inside it share the lanes: see analysis/search.h */
     bool is_generated;        /* not the user's: no remarks */
     bool is_unrolled;         /* the device compiler is to unroll it */
     bool stays_rolled;        /* the device compiler is not to unroll it */

@@ -44,6 +44,17 @@ bool ir_mentions(const IrExpression *expression, const IrVariable *variable) {
     return search.is_found;
 }
 
+bool ir_mentions_any(const IrExpression *expression, IrVariableList variables) {
+    IrVariableList mentioned = {0};
+    ir_add_mentioned(&mentioned, expression);
+    FOR_EACH (variable, mentioned) {
+        if (ir_has_variable(variables, *variable)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 typedef struct {
     IrVariableList mentioned, declared;
 } Mentions;
@@ -149,4 +160,19 @@ bool ir_loads(const IrExpression *expression) {
         }
     }
     return false;
+}
+
+static bool find_risky_division(const IrExpression *expression, void *is_found) {
+    if (expression->kind == IR_BINARY && expression->type->kind == IR_TYPE_INTEGER &&
+        (expression->operation == IR_DIVIDE || expression->operation == IR_REMAINDER)) {
+        const IrExpression *divisor = expression->operands.items[1];
+        *(bool *)is_found |= divisor->kind != IR_INTEGER || divisor->integer <= 0;
+    }
+    return true;
+}
+
+bool ir_may_trap(const IrExpression *expression) {
+    bool may = ir_loads(expression);
+    ir_visit_expression(expression, find_risky_division, &may);
+    return may;
 }

@@ -50,6 +50,7 @@ bool ir_has_variable(IrVariableList list, const IrVariable *variable);
 void ir_add_variable(IrVariableList *list, IrVariable *variable); /* unless it is there */
 
 bool ir_mentions(const IrExpression *expression, const IrVariable *variable);
+bool ir_mentions_any(const IrExpression *expression, IrVariableList variables);
 void ir_add_mentioned(IrVariableList *list, const IrExpression *expression);
 
 /* The variables that the statement mentions but does not declare, in order of appearance. */
@@ -63,6 +64,9 @@ IrVariableList ir_escaping_variables(IrStatement *statement);
 
 /* Whether evaluating it reads anything but scalar variables. */
 bool ir_loads(const IrExpression *expression);
+
+/* Whether it loads, or divides by an integer that may be 0 or -1. */
+bool ir_may_trap(const IrExpression *expression);
 
 /* Whether its first operand decides which of the others are evaluated. */
 bool ir_is_conditional(const IrExpression *expression);

@@ -178,4 +178,6 @@ GW_INLINE void gw_announce(gw_u32 *signal) {
     }
 }
 
+#include <gangway/warp.h>
+
 #endif

@@ -367,6 +367,11 @@ int64_t gangway_shared_memory(GangwayRegion *region);
 /* The bytes from this device address to the end of its mapping or allocation; 0 if unknown. */
 int64_t gangway_bytes_after(GangwayRegion *region, const void *device);
 
+/* Whether two device pointers are sure to lead to different objects. Each comes with the host's
+ * pointer that it was translated from. */
+bool gangway_are_apart(GangwayRegion *region, const void *one, const void *one_on_host,
+                       const void *other, const void *other_on_host);
+
 /* Device memory for the next launch alone, aligned to 256 bytes, with undefined contents, or with
  * a copy of the host's bytes as they are now. */
 void *gangway_scratch(GangwayRegion *region, const char *name, int64_t size);

@@ -42,6 +42,7 @@ GW_INLINE gw_u64 gw_reciprocal(gw_i64 divisor) {
     gangway_resident_blocks(region, &gw_kernels[kernel], threads)
 #define gw_shared_memory() gangway_shared_memory(region)
 #define gw_bytes_after(address) gangway_bytes_after(region, address)
+#define gw_are_apart(...) gangway_are_apart(region, __VA_ARGS__)
 #define gw_scratch(name, size) gangway_scratch(region, (const char *)(name), size)
 #define gw_scratch_copy(name, host, size)                                                          \
     gangway_scratch_copy(region, (const char *)(name), host, size)

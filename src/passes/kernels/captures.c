@@ -19,7 +19,7 @@ typedef struct {
     IrStatement *program, *prologue, *epilogue;
     IrLaunchList launches;
     IrVariableList on_host; /* what the host's own statements mention */
-    IrVariableList in_bounds, assigned, stored_into;
+    IrVariableList in_bounds, assigned, escaping, stored_into;
     bool stores_anywhere;
     IrVariableList copies; /* shadows that nothing outside a kernel sees change */
     LIST(Direct) direct;
@@ -80,6 +80,7 @@ static void bind_mapped(const Binder *binder, IrVariable *variable) {
     IrVariable *pointer =
         ir_save(binder->prologue, variable->name, device_address(binder, variable, address, false))
             ->variable;
+    pointer->original = variable;
     relocate_variable(binder->program, variable, pointer);
     FOR_EACH (statement, binder->launches) {
         relocate_reductions((*statement)->launch->reductions, variable, pointer);
@@ -94,6 +95,10 @@ static void bind_firstprivate(Binder *binder, IrVariable *variable) {
     }
     IrVariable *shadow = new_shadow(binder, variable);
     build_assign(binder->prologue, ir_use(shadow), value);
+    if (variable->type->kind == IR_TYPE_POINTER && !ir_has_variable(binder->assigned, variable) &&
+        !ir_has_variable(binder->escaping, variable)) {
+        shadow->original = variable;
+    }
     if (binder->construct->kind != IR_KERNELS) {
         LIST_APPEND(&binder->copies, shadow);
     }
@@ -221,6 +226,7 @@ static void survey_bounds(Binder *binder, IrStatement *code) {
 static void survey(Binder *binder) {
     binder->on_host = ir_free_variables(binder->program);
     add_all(&binder->assigned, ir_assigned_variables(binder->program));
+    add_all(&binder->escaping, ir_escaping_variables(binder->program));
     survey_bounds(binder, binder->program);
     FOR_EACH (statement, binder->launches) {
         IrLaunch *launch = (*statement)->launch;
@@ -239,6 +245,7 @@ static void survey(Binder *binder) {
         binder->stores_anywhere |= anywhere;
         add_all(&binder->stored_into, stored);
         add_all(&binder->assigned, launch_writes(launch));
+        add_all(&binder->escaping, ir_escaping_variables(launch->body));
         survey_bounds(binder, launch->body);
     }
 }

@@ -8,6 +8,7 @@
 #ifndef GANGWAY_PASSES_LOWER_LOWER_H
 #define GANGWAY_PASSES_LOWER_LOWER_H
 
+#include "analysis/search.h"
 #include "analysis/structure.h"
 #include "ir/build.h"
 
@@ -228,6 +229,29 @@ void block_barrier(IrStatement *output);
 
 void lower_staged_loop(Lowering *lowering, IrStatement *output, const StagedTile *tile);
 void lower_transposes(Lowering *lowering, IrStatement *output, const StagedTile *tile);
+
+/* ---- searches.c, appends.c, kept_values.c ---- */
+
+void lower_search(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group);
+const IrExpression *warp_array(Lowering *lowering, const IrType *element, int64_t count);
+
+/* On a word with a bit for each lane. */
+const IrExpression *count_bits(const IrExpression *bits);
+const IrExpression *bits_below_lane(const IrExpression *bits);
+
+/* `body` is the search's innermost, and stands in `stage` where the lanes with an iteration run it.
+ * Its late statements move to the stage's end, which all lanes come to. */
+void append_in_order(IrStatement *stage, const SearchNest *search, IrStatement *body);
+
+/* `code` is a block that runs many times after `setup`. Meanwhile nothing changes what it reads but
+ * these variables. */
+void keep_invariants(Lowering *lowering, IrStatement *setup, IrStatement *code,
+                     IrVariableList varying);
+
+/* ---- costly_calls.c: on finished code ---- */
+
+void share_sines(IrStatement *code);
+void remember_costly_calls(IrStatement *start, IrStatement *code); /* `start` runs before it */
 
 /* ---- bins.c ---- */
 

@@ -180,12 +180,13 @@ static uint8_t intrinsic_needs(const char *name) {
         const char *name;
         IrKernelFlag flag;
     } needs[] = {
-        {"barrier", IR_KERNEL_COOPERATES}, {"broadcast", IR_KERNEL_COOPERATES},
-        {"reduce", IR_KERNEL_COOPERATES},  {"arrives_last", IR_KERNEL_COOPERATES},
-        {"printf", IR_KERNEL_PRINTS},      {"puts", IR_KERNEL_PRINTS},
-        {"putchar", IR_KERNEL_PRINTS},     {"malloc", IR_KERNEL_ALLOCATES},
-        {"allocate", IR_KERNEL_ALLOCATES}, {"output_start", IR_KERNEL_PRINTS},
-        {"output_stop", IR_KERNEL_PRINTS},
+        {"barrier", IR_KERNEL_COOPERATES},     {"broadcast", IR_KERNEL_COOPERATES},
+        {"reduce", IR_KERNEL_COOPERATES},      {"arrives_last", IR_KERNEL_COOPERATES},
+        {"printf", IR_KERNEL_PRINTS},          {"puts", IR_KERNEL_PRINTS},
+        {"putchar", IR_KERNEL_PRINTS},         {"malloc", IR_KERNEL_ALLOCATES},
+        {"allocate", IR_KERNEL_ALLOCATES},     {"output_start", IR_KERNEL_PRINTS},
+        {"output_stop", IR_KERNEL_PRINTS},     {"vote", IR_KERNEL_COOPERATES},
+        {"running_sum", IR_KERNEL_COOPERATES},
     };
     for (size_t index = 0; index < COUNT_OF(needs); index++) {
         if (strcmp(needs[index].name, name) == 0) {
@@ -242,6 +243,11 @@ static IrStatement *lower_whole(Lowering *lowering, IrStatement *whole,
         combine_gangs(lowering, output, accumulators, group);
     }
     finish_storage(lowering, output, group);
+    if (lowering->watch == NULL && lowering->processor == IR_ON_GPU) {
+        share_sines(output);
+    } else if (lowering->watch == NULL) {
+        remember_costly_calls(lowering->start, output);
+    }
     ir_append(lowering->start, output);
     if (lowering->watch != NULL) {
         instrument(lowering, lowering->start);

@@ -130,6 +130,8 @@ void lower_for_device(Lowering *lowering, IrStatement *output, IrStatement *stat
         lower_watched_loop(lowering, output, statement);
     } else if (is_partitioned && lowering->processor == IR_ON_CPU) {
         lower_cpu_loop(lowering, output, statement);
+    } else if (is_partitioned && statement->loop->is_search) {
+        lower_search(lowering, output, statement, group);
     } else if (is_partitioned) {
         lower_gpu_loop(lowering, output, statement, group);
     } else if (group.scope != SCOPE_THREAD) {

@@ -111,10 +111,8 @@ static void take_user_sizes(IrLaunch *launch) {
     }
 }
 
-/* The mean length of a loop whose bounds are in memory, as with the rows of a sparse matrix: the
- * size of an array that it steps through, over the number of times that it runs. */
-static const IrExpression *length_from_data(const IrLaunch *launch, IrStatement *inner,
-                                            const IrExpression *runs) {
+const IrExpression *length_from_data(const IrLaunch *launch, IrStatement *inner,
+                                     const IrExpression *runs) {
     const IrExpressionList accesses = memory_accesses(inner->loop->body);
     FOR_EACH (access, accesses) {
         const IrExpression *base = host_form((*access)->operands.items[0], launch);

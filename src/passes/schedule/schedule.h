@@ -11,6 +11,9 @@ enum { SHORT_GPU_LOOP = 16 };
 /* A loop of at most this many is written out. */
 enum { LONGEST_BATCH = 48 };
 
+/* A loop with fewer iterations does not fill a large GPU with one thread for each. */
+enum { ENOUGH_ITERATIONS = 32768 };
+
 typedef struct {
     IrStatement *body;
     IrLaunch *launch; /* null for a routine */
@@ -61,6 +64,11 @@ void assign_gpu_levels(Plan *plan, IrLevels available);
 void choose_gpu_shape(const Plan *plan);
 void assign_cpu_levels(Plan *plan, IrLevels available);
 
+/* The mean length of a loop whose bounds are in memory, as with the rows of a sparse matrix: the
+ * size of an array that it steps through, over the number of times that it runs. May be null. */
+const IrExpression *length_from_data(const IrLaunch *launch, IrStatement *inner,
+                                     const IrExpression *runs);
+
 /* ---- accumulators.c ---- */
 
 void promote_accumulators(const Plan *plan);
@@ -109,7 +117,7 @@ typedef LIST(Replacement) ReplacementList;
 
 void replace_places(IrStatement *statement, ReplacementList replacements);
 
-/* ---- staged_loops.c, transposes.c, bins.c, columns.c ----
+/* ---- staged_loops.c, transposes.c, bins.c, columns.c, searches.c ----
  *
  * Schedules that use shared memory. Each takes a kernel that is one nest, spread over gangs and
  * lanes with no sizes from the user. It returns null if it does not apply, and then the plan is
@@ -117,7 +125,8 @@ void replace_places(IrStatement *statement, ReplacementList replacements);
 
 typedef const IrExpression *SpecialSchedule(Plan *plan, IrLoop *nest, IrStatement *host);
 
-SpecialSchedule stage_inner_loop, stage_transposes, gather_bins, keep_columns_on_chip;
+SpecialSchedule stage_inner_loop, stage_transposes, gather_bins, keep_columns_on_chip,
+    spread_searches;
 
 void gather_bins_on_cpu(Plan *plan, IrStatement *host);
 

@@ -8,8 +8,7 @@
 #include "passes/schedule/schedule.h"
 #include "passes/watch/watch.h"
 
-/* A loop with fewer iterations does not fill a large GPU with one thread for each. */
-enum { ENOUGH_ITERATIONS = 32768, ALL_LEVELS = IR_GANG | IR_WORKER | IR_VECTOR };
+enum { ALL_LEVELS = IR_GANG | IR_WORKER | IR_VECTOR };
 
 static bool note_header(IrStatement *statement, void *context) {
     (void)context;
@@ -130,6 +129,7 @@ static IrStatement *schedule_specially(IrStatement *block, const IrLaunch *launc
         IrStatementKind needs;
         size_t fewest;
     } schedules[] = {{gather_bins, IR_ATOMIC, 1},
+                     {spread_searches, IR_LOOP, 2},
                      {stage_inner_loop, IR_LOOP, 2},
                      {stage_transposes, IR_LOOP, 2},
                      {keep_columns_on_chip, IR_LOOP, 3}};

@@ -1,0 +1,67 @@
+/* What the 32 lanes of a whole warp do together, for a search. All of them make each call. */
+#ifndef GANGWAY_WARP_H
+#define GANGWAY_WARP_H
+
+#define GW_ALL_LANES (~0U)
+#define gw_whole_warp_barrier() gw_warp_barrier(GW_ALL_LANES)
+
+GW_INLINE gw_u32 gw_from_lane(gw_u32 value, gw_u32 lane) {
+    gw_shuffle(&value, sizeof value, GW_ALL_LANES, lane);
+    return value;
+}
+
+#define gw_last_lane(value) gw_from_lane(value, GW_WARP - 1)
+
+/* The bits that any lane sets. */
+GW_INLINE gw_u32 gw_merge_bits(gw_u32 bits) {
+#if defined(__CUDACC__) && __CUDA_ARCH__ >= 800
+    return __reduce_or_sync(GW_ALL_LANES, bits);
+#else
+    for (gw_u32 distance = 1; distance < GW_WARP; distance *= 2) {
+        bits |= gw_from_lane(bits, gw_lane() ^ distance);
+    }
+    return bits;
+#endif
+}
+
+#ifdef __CUDACC__
+
+#define gw_vote(holds) __ballot_sync(GW_ALL_LANES, holds)
+#define gw_leading_zeros __clz
+
+GW_INLINE gw_u32 gw_lanes_below(void) {
+    gw_u32 lanes;
+    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes));
+    return lanes;
+}
+
+/* The sum over this lane and those below it. The shuffle itself says whether it found a lane. */
+GW_INLINE gw_u32 gw_running_sum(gw_u32 value) {
+#pragma unroll
+    for (gw_u32 distance = 1; distance < GW_WARP; distance *= 2) {
+        asm volatile("{ .reg .u32 other; .reg .pred exists;"
+                     "shfl.sync.up.b32 other|exists, %0, %1, 0, -1;"
+                     "@exists add.u32 %0, %0, other; }"
+                     : "+r"(value)
+                     : "r"(distance));
+    }
+    return value;
+}
+
+#else
+
+#define gw_vote(holds) gw_merge_bits((gw_u32)(holds) << gw_lane())
+#define gw_leading_zeros(bits) ((bits) == 0 ? GW_WARP : __builtin_clz(bits))
+#define gw_lanes_below() gw_first_lanes(gw_lane())
+
+GW_INLINE gw_u32 gw_running_sum(gw_u32 value) {
+    for (gw_u32 distance = 1; distance < GW_WARP; distance *= 2) {
+        const gw_u32 other = gw_from_lane(value, (gw_lane() - distance) % GW_WARP);
+        value += gw_lane() >= distance ? other : 0;
+    }
+    return value;
+}
+
+#endif
+
+#endif

@@ -1,0 +1,341 @@
+/* Runs a search (see analysis/search.h) on the lanes of one warp, in the order of its iterations.
+ *
+ * Each loop is a stage, which takes 32 of its iterations at a time. Where the body comes to the
+ * next loop, a lane only puts that loop's trip count, and the scalars that it needs, into a queue
+ * in shared memory. The next stage deals the queued iterations to the lanes, however they are
+ * divided among the entries. It waits for 32 entries, or for the end, so its lanes are nearly
+ * always full.
+ */
+#include "analysis/cost.h"
+#include "analysis/effects.h"
+#include "analysis/search.h"
+#include "ir/walk.h"
+#include "passes/lower/lower.h"
+
+#include <stdlib.h>
+
+enum {
+    QUEUE_LENGTH = 2 * IR_WARP_SIZE, /* 31 entries wait, and 32 more come */
+    MOST_JOINED_TRIPS = 1 << 20,
+};
+
+/* One value of each entry of a queue. */
+typedef struct {
+    IrVariable *variable; /* that the next stage knows it as; null for the trips and first index */
+    const IrExpression *sent, *array;
+} Column;
+
+typedef struct {
+    Column trips, first;
+    LIST(Column) handed;
+    const IrExpression *head, *tail;
+    const IrExpression *done; /* iterations of the entry at the head */
+} Queue;
+
+typedef struct {
+    Lowering *lowering;
+    SearchNest search;
+    IrStatement *setup; /* before the whole search */
+} Spreader;
+
+static const IrType *word_type(void) {
+    return ir_integer_type(4, false);
+}
+
+static const IrExpression *word(int64_t value) {
+    return ir_integer(word_type(), value);
+}
+
+static const IrExpression *lane(void) {
+    return ir_convert(word_type(), thread_index(0));
+}
+
+const IrExpression *count_bits(const IrExpression *bits) {
+    return ir_convert(word_type(), build_query("popcount", ir_int32(), IR_LIST(bits)));
+}
+
+const IrExpression *bits_below_lane(const IrExpression *bits) {
+    return ir_binary(IR_BIT_AND, bits, build_query("lanes_below", word_type(), NO_ARGUMENTS));
+}
+
+static const IrExpression *leading_zeros(const IrExpression *bits) {
+    return build_query("leading_zeros", word_type(), IR_LIST(bits));
+}
+
+static void grow(IrStatement *output, const IrExpression *place, const IrExpression *amount) {
+    build_assign(output, place, ir_binary(IR_ADD, place, ir_convert(place->type, amount)));
+}
+
+static void warp_barrier(IrStatement *output) {
+    build_call(output, "whole_warp_barrier", ir_void(), NO_ARGUMENTS);
+}
+
+/* ---- Counting. An unsigned type as wide as the index holds any loop's trips. ---- */
+
+static const IrType *trips_type(const IrLoop *loop) {
+    return ir_integer_type(loop->index->type->size, false);
+}
+
+static const IrExpression *trips_from(IrStatement *output, const IrLoop *loop,
+                                      const IrExpression *first) {
+    const IrType *type = trips_type(loop);
+    const IrExpression *limit = build_value(output, "limit", loop->limit);
+    const IrExpression *start = ir_convert(limit->type, first);
+    const bool descends = loop->step->integer < 0;
+    const bool is_strict = loop->comparison == IR_LESS || loop->comparison == IR_GREATER;
+    const IrExpression *span = ir_binary(IR_SUBTRACT, ir_convert(type, descends ? start : limit),
+                                         ir_convert(type, descends ? limit : start));
+    const IrExpression *steps =
+        ir_binary(IR_DIVIDE, ir_binary(IR_SUBTRACT, span, ir_integer(type, is_strict)),
+                  ir_integer(type, llabs(loop->step->integer)));
+    return ir_select(ir_binary(loop->comparison, start, limit),
+                     ir_binary(IR_ADD, steps, ir_integer(type, 1)), ir_integer(type, 0));
+}
+
+static void set_index(IrStatement *output, const IrLoop *loop, const IrExpression *first,
+                      const IrExpression *number) {
+    const IrType *type = trips_type(loop);
+    const IrExpression *distance =
+        ir_binary(IR_MULTIPLY, ir_convert(type, number), ir_convert(type, loop->step));
+    build_assign(output, ir_use(loop->index), ir_binary(IR_ADD, ir_convert(type, first), distance));
+}
+
+/* ---- Queues ---- */
+
+static Column open_column(const Spreader *spreader, IrStatement *stage, const IrType *type) {
+    return (Column){.sent = ir_use(ir_temporary(stage, "sent", type)),
+                    .array = warp_array(spreader->lowering, type, QUEUE_LENGTH)};
+}
+
+static const IrExpression *entry(const Column *column, const IrExpression *number) {
+    return ir_index(column->array, ir_binary(IR_BIT_AND, number, word(QUEUE_LENGTH - 1)));
+}
+
+/* Replaces the loop by statements that get its entry ready. */
+static Queue open_queue(const Spreader *spreader, IrStatement *stage, IrStatement *statement) {
+    const IrLoop *loop = statement->loop;
+    Queue queue = {.trips = open_column(spreader, stage, trips_type(loop)),
+                   .first = open_column(spreader, stage, loop->index->type),
+                   .head = ir_save(spreader->setup, "head", word(0)),
+                   .tail = ir_save(spreader->setup, "tail", word(0)),
+                   .done = ir_save(spreader->setup, "done", ir_integer(trips_type(loop), 0))};
+    ir_insert(stage, 0,
+              ir_assign(queue.trips.sent, ir_integer(trips_type(loop), 0), stage->position));
+    *statement = *ir_block(statement->position);
+    build_assign(statement, queue.first.sent, loop->first);
+    build_assign(statement, queue.trips.sent, trips_from(statement, loop, queue.first.sent));
+    const IrVariableList given = ir_free_variables(loop->body);
+    FOR_EACH (variable, given) {
+        if (*variable != loop->index && ir_has_variable(spreader->search.varying, *variable) &&
+            !ir_has_variable(spreader->search.late, *variable)) {
+            Column column = open_column(spreader, stage, (*variable)->type);
+            column.variable = *variable;
+            build_assign(statement, column.sent, ir_use(*variable));
+            LIST_APPEND(&queue.handed, column);
+        }
+    }
+    return queue;
+}
+
+/* A loop with no iterations gets no entry. */
+static void push(IrStatement *output, const Queue *queue) {
+    const IrExpression *has_entry =
+        ir_binary(IR_NOT_EQUAL, queue->trips.sent, ir_integer(queue->trips.sent->type, 0));
+    const IrExpression *senders = build_call(output, "vote", word_type(), IR_LIST(has_entry));
+    warp_barrier(output);
+    IrStatement *sending = build_if(output, has_entry);
+    const IrExpression *number = ir_save(
+        sending, "entry", ir_binary(IR_ADD, queue->tail, count_bits(bits_below_lane(senders))));
+    build_assign(sending, entry(&queue->trips, number), queue->trips.sent);
+    build_assign(sending, entry(&queue->first, number), queue->first.sent);
+    FOR_EACH (column, queue->handed) {
+        build_assign(sending, entry(column, number), column->sent);
+    }
+    warp_barrier(output);
+    grow(output, queue->tail, count_bits(senders));
+}
+
+/* A bit for each lane that gets the last iteration of an entry. Each lane looks at one entry, and
+ * cuts its trips down to what can matter, so that the sum cannot overflow. */
+static const IrExpression *find_ends(IrStatement *output, const Queue *queue) {
+    const IrType *type = queue->done->type;
+    const IrExpression *beyond = ir_integer(type, IR_WARP_SIZE + 1);
+    const IrExpression *left = ir_binary(
+        IR_SUBTRACT, entry(&queue->trips, ir_binary(IR_ADD, queue->head, lane())),
+        ir_select(ir_binary(IR_EQUAL, lane(), word(0)), queue->done, ir_integer(type, 0)));
+    const IrExpression *exists =
+        ir_binary(IR_LESS, lane(), ir_binary(IR_SUBTRACT, queue->tail, queue->head));
+    const IrExpression *share = ir_select(exists, ir_binary(IR_MINIMUM, left, beyond), beyond);
+    const IrExpression *end =
+        build_call(output, "running_sum", word_type(), IR_LIST(ir_convert(word_type(), share)));
+    const IrExpression *last = ir_binary(IR_SUBTRACT, end, word(1));
+    const IrExpression *bit = ir_select(ir_binary(IR_LESS, last, word(IR_WARP_SIZE)),
+                                        ir_binary(IR_SHIFT_LEFT, word(1), last), word(0));
+    return build_call(output, "merge_bits", word_type(), IR_LIST(bit));
+}
+
+/* How many iterations of an entry come before a lane, given the ends below that lane. */
+static const IrExpression *iterations_before(const Queue *queue, const IrExpression *ends,
+                                             const IrExpression *place) {
+    const IrType *type = queue->done->type;
+    const IrExpression *since_end =
+        ir_binary(IR_SUBTRACT, ir_binary(IR_ADD, place, leading_zeros(ends)), word(IR_WARP_SIZE));
+    const IrExpression *earlier =
+        ir_select(ir_binary(IR_EQUAL, ends, word(0)), queue->done, ir_integer(type, 0));
+    return ir_binary(IR_ADD, ir_convert(type, since_end), earlier);
+}
+
+/* Deals out the next 32 iterations. Returns the block for the lanes that get one. */
+static IrStatement *pop(IrStatement *output, const Queue *queue, const IrLoop *loop) {
+    const IrExpression *ends = find_ends(output, queue);
+    const IrExpression *below = ir_save(output, "below", bits_below_lane(ends));
+    const IrExpression *own =
+        ir_save(output, "entry", ir_binary(IR_ADD, queue->head, count_bits(below)));
+    const IrExpression *number = ir_save(output, "number", iterations_before(queue, below, lane()));
+    build_assign(output, queue->done, iterations_before(queue, ends, word(IR_WARP_SIZE)));
+    grow(output, queue->head, count_bits(ends));
+    IrStatement *busy = build_if(output, ir_binary(IR_NOT_EQUAL, own, queue->tail));
+    set_index(busy, loop, entry(&queue->first, own), number);
+    FOR_EACH (column, queue->handed) {
+        build_assign(busy, ir_use(column->variable), entry(column, own));
+    }
+    return busy;
+}
+
+/* ---- Stages ---- */
+
+/* A stage has its own copies of the variables, so that none of them outlives a batch. */
+static void declare_copies(const Spreader *spreader, IrStatement *stage) {
+    const IrVariableList used = ir_free_variables(stage);
+    FOR_EACH (variable, used) {
+        bool is_private = ir_has_variable(spreader->search.varying, *variable);
+        FOR_EACH (counter, spreader->search.counters) {
+            is_private &= counter->variable != *variable;
+        }
+        if (is_private) {
+            IrVariable *copy = ir_local_like(*variable);
+            ir_rename(stage, *variable, copy);
+            LIST_APPEND(&stage->block.locals, copy);
+        }
+    }
+}
+
+/* Completes a stage whose lanes have their iterations in `busy`. `next` is the place in the nest of
+ * the first loop that is still in the body. Returns the loop that runs the next stage, or null. */
+static IrStatement *finish_stage(const Spreader *spreader, IrStatement *stage, IrStatement *busy,
+                                 IrStatement *body, size_t next, const IrExpression *is_last) {
+    const SearchNest *search = &spreader->search;
+    ir_append(busy, body);
+    if (next == search->loops.count) {
+        append_in_order(stage, search, body);
+        declare_copies(spreader, stage);
+        return NULL;
+    }
+    const IrLoop *loop = search->loops.items[next]->loop;
+    const Queue queue = open_queue(spreader, stage, search->loops.items[next]);
+    push(stage, &queue);
+    declare_copies(spreader, stage);
+
+    IrStatement *draining = ir_append(stage, ir_block(stage->position));
+    IrStatement *inner = ir_block(loop->body->position);
+    ir_append(draining, ir_statement(IR_REPEAT, stage->position))->nested.body = inner;
+    const IrExpression *is_short =
+        ir_binary(IR_LESS, ir_binary(IR_SUBTRACT, queue.tail, queue.head), word(IR_WARP_SIZE));
+    ir_append(build_if(inner, ir_binary(IR_AND, is_short, ir_unary(IR_NOT, is_last))),
+              ir_leave(draining, stage->position));
+    IrStatement *taken = pop(inner, &queue, loop);
+    const IrExpression *is_drained =
+        ir_binary(IR_AND, is_last, ir_binary(IR_EQUAL, queue.head, queue.tail));
+    finish_stage(spreader, inner, taken, loop->body, next + 1, is_drained);
+    ir_append(build_if(inner, is_drained), ir_leave(draining, stage->position));
+    return draining;
+}
+
+/* Outer loops of constant lengths, as over 3 x 3 x 3 cells, need no queues between them. Returns
+ * how many loops the first stage covers, and their iterations in all unless that is one loop. */
+static size_t count_joined(const SearchNest *search, int64_t *total) {
+    size_t count = 0;
+    *total = 1;
+    for (; count < search->loops.count; count++) {
+        const int64_t trips = constant_trips(search->loops.items[count]->loop);
+        if (trips <= 0 || trips > MOST_JOINED_TRIPS / *total) {
+            break;
+        }
+        *total *= trips;
+    }
+    /* The innermost body is split into two parts, which must not have other code round them. */
+    if (count == search->loops.count && count > 1) {
+        *total /= constant_trips(search->loops.items[--count]->loop);
+    }
+    return count;
+}
+
+/* Replaces each joined loop but the first by the iteration that belongs to `number`, and returns
+ * the number of the first one's. */
+static const IrExpression *join_loops(const SearchNest *search, size_t count,
+                                      const IrExpression *number) {
+    while (count-- > 1) {
+        IrStatement *statement = search->loops.items[count];
+        const IrLoop *loop = statement->loop;
+        const IrExpression *trips = ir_integer(number->type, constant_trips(loop));
+        *statement = *ir_block(statement->position);
+        set_index(statement, loop, loop->first, ir_binary(IR_REMAINDER, number, trips));
+        ir_append(statement, loop->body);
+        number = ir_binary(IR_DIVIDE, number, trips);
+    }
+    return number;
+}
+
+static void spread(const Spreader *spreader, IrStatement *output) {
+    const SearchNest *search = &spreader->search;
+    const IrLoop *loop = search->loops.items[0]->loop;
+    const IrType *type = trips_type(loop);
+    int64_t total = 0;
+    const size_t joined = count_joined(search, &total);
+    const IrExpression *first = build_value(output, "first", loop->first);
+    const IrExpression *trips = build_value(
+        output, "trips", joined > 0 ? ir_integer(type, total) : trips_from(output, loop, first));
+
+    /* The loop counts what is left, which cannot wrap. */
+    IrLoop *batches = build_loop(output, trips, trips, trips)->loop;
+    const IrExpression *left = ir_use(batches->index);
+    const IrExpression *full = ir_integer(type, IR_WARP_SIZE);
+    batches->comparison = IR_GREATER;
+    batches->limit = ir_integer(type, 0);
+    batches->step = ir_unary(IR_NEGATE, ir_convert(ir_int32(), ir_binary(IR_MINIMUM, left, full)));
+    batches->stays_rolled = true;
+
+    const IrExpression *place = ir_convert(type, lane());
+    IrStatement *busy = build_if(batches->body, ir_binary(IR_LESS, place, left));
+    const IrExpression *number =
+        ir_save(busy, "number", ir_binary(IR_ADD, ir_binary(IR_SUBTRACT, trips, left), place));
+    set_index(busy, loop, first, join_loops(search, joined, number));
+    IrStatement *inner =
+        finish_stage(spreader, batches->body, busy, loop->body, joined > 0 ? joined : 1,
+                     ir_binary(IR_LESS_EQUAL, left, full));
+    keep_invariants(spreader->lowering, spreader->setup, inner == NULL ? batches->body : inner,
+                    ir_assigned_variables(output));
+}
+
+void lower_search(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group) {
+    IrStatement *block = ir_block(statement->position);
+    Spreader spreader = {.lowering = lowering, .setup = block};
+    statement->loop->clauses.reductions.count = 0;
+    if (!describe_search(statement, &spreader.search)) {
+        internal_error(statement->position, "a search has lost its form");
+    }
+    IrStatement *work = ir_block(statement->position);
+    spread(&spreader, work);
+    ir_append(block, work);
+    synchronize(lowering, output, group);
+    lower_for_device(lowering, output, block, ONE_THREAD);
+    lowering->has_touched_memory = true;
+    synchronize(lowering, output, group);
+}
+
+const IrExpression *warp_array(Lowering *lowering, const IrType *element, int64_t count) {
+    const int64_t warps = lowering->launch->workers->integer;
+    const IrExpression *all = shared_array(lowering, element, warps * count);
+    return warps == 1 ? all
+                      : ir_address(ir_index(all, size_product(thread_index(1), ir_size(count))));
+}
