@@ -1,4 +1,9 @@
-# tests/fuzz/run builds the targets with clang. This keeps them compiling, and lets them be linted.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(fuzz_targets OBJECT ${sources})
-target_link_libraries(fuzz_targets PRIVATE gangway_compiler PkgConfig::ZLIB)
+# tests/fuzz/run builds the targets with clang. This keeps them compiling, lets them be linted, and
+# gives those that have findings a program that replays them.
+add_library(fuzz_targets OBJECT directive.c mutator.c options.c)
+target_link_libraries(fuzz_targets PRIVATE gangway_compiler)
+foreach(target fortran module)
+    add_executable(replay_${target} ${target}.c replay.c)
+    target_link_libraries(replay_${target} PRIVATE ${components})
+    target_link_options(replay_${target} PRIVATE LINKER:--as-needed)
+endforeach()
