@@ -85,14 +85,43 @@ void gangway_launch(GangwayRegion *region, GangwayKernel *kernel, const GangwayS
 
 /* ---- On CPUs ---- */
 
+/* The first gang of a thread's share. */
+static int64_t share_start(int64_t gangs, int64_t thread, int64_t threads) {
+    const int64_t rest = gangs % threads;
+    return thread * (gangs / threads) + (thread < rest ? thread : rest);
+}
+
 static void run_share(GangwayCpuEntry *entry, const void *arguments, int64_t gangs, int64_t thread,
                       int64_t threads) {
-    const int64_t share = gangs / threads;
-    const int64_t rest = gangs % threads;
-    const int64_t first = thread * share + (thread < rest ? thread : rest);
-    const int64_t end = first + share + (thread < rest);
-    for (int64_t gang = first; gang < end; gang++)
+    const int64_t end = share_start(gangs, thread + 1, threads);
+    for (int64_t gang = share_start(gangs, thread, threads); gang < end; gang++)
         entry(arguments, gang, gangs);
+}
+
+/* The gangs of a thread's share that nobody has started, in a cache line of their own. */
+typedef struct {
+    _Alignas(64) atomic_int_fast64_t next;
+    int64_t end;
+} Share;
+
+/* A thread starts with its own share, whose data it is likely to have in its cache. Then it helps
+ * with the others. */
+static void run_with_help(GangwayCpuEntry *entry, const void *arguments, int64_t gangs,
+                          int threads) {
+    Share shares[threads];
+    for (int thread = 0; thread < threads; thread++) {
+        atomic_init(&shares[thread].next, share_start(gangs, thread, threads));
+        shares[thread].end = share_start(gangs, thread + 1, threads);
+    }
+#pragma omp parallel num_threads(threads)
+    for (int turn = 0; turn < threads; turn++) {
+        Share *share = &shares[(omp_get_thread_num() + turn) % threads];
+        while (atomic_load_explicit(&share->next, memory_order_relaxed) < share->end) {
+            const int64_t gang = atomic_fetch_add_explicit(&share->next, 1, memory_order_relaxed);
+            if (gang < share->end)
+                entry(arguments, gang, gangs);
+        }
+    }
 }
 
 static atomic_bool has_lost_threads;
@@ -146,6 +175,8 @@ void gangway_launch_cpu(GangwayRegion *region, GangwayKernel *kernel, GangwayCpu
     if (threads == 1) {
         for (int64_t gang = 0; gang < gangs; gang++)
             entry(arguments, gang, gangs);
+    } else if (kernel->flags & GANGWAY_KERNEL_IS_UNEVEN && gangs > threads) {
+        run_with_help(entry, arguments, gangs, threads);
     } else {
 #pragma omp parallel num_threads(threads)
         run_share(entry, arguments, gangs, omp_get_thread_num(), omp_get_num_threads());

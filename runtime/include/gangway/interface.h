@@ -340,6 +340,7 @@ typedef enum {
     GANGWAY_KERNEL_FOLLOWS_CHAINS = 64,         /* loads them through pointers that it loaded */
     GANGWAY_KERNEL_READS_GLOBAL_POINTERS = 128, /* loads them from the variables of routines */
     GANGWAY_KERNEL_TRANSLATES = 256,            /* expects host values there: -gpu=managed */
+    GANGWAY_KERNEL_IS_UNEVEN = 512,             /* its CPU gangs may differ much in their work */
 } GangwayKernelFlag;
 
 typedef struct {

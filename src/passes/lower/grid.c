@@ -1,5 +1,6 @@
 /* Writes the host code that sizes a launch and gets its scratch memory. */
 #include "analysis/cost.h"
+#include "analysis/effects.h"
 #include "ir/walk.h"
 #include "passes/lower/lower.h"
 #include "passes/watch/watch.h"
@@ -12,8 +13,10 @@ enum {
     UNKNOWN_WORK = 1 << 30,
     FEWEST_TURNS = 8, /* of a thread, for each partial result that it must combine */
     MOST_ROUNDS = 16,
-    DEEP_ROUNDS = 64, /* where one tile is work enough for a block */
-    FEW_BYTES = 64,   /* of partial results, for each block */
+    DEEP_ROUNDS = 64,  /* where one tile is work enough for a block */
+    UNEVEN_GANGS = 32, /* for each core */
+    UNEVEN_REDUCING_GANGS = 8,
+    FEW_BYTES = 64, /* of partial results, for each block */
 };
 
 static const IrExpression *block_threads(const IrLaunch *launch) {
@@ -81,6 +84,27 @@ static const IrExpression *wanted_cores(const IrLaunch *launch) {
     return build_query("cpu_gangs", ir_int64(), IR_LIST(work_of(launch, launch->body)));
 }
 
+/* Whether the kernel is one nest, whose iterations may differ much in their work. */
+static bool is_uneven(const IrLaunch *launch) {
+    const IrStatement *sole = ir_sole_loop(launch->body);
+    if (sole == NULL || !uses_first_gang_dimension(sole->loop) || sole->loop->clauses.is_static) {
+        return false;
+    }
+    IrStatement *body = nest_body(sole->loop);
+    bool is = ir_contains(body, IR_REPEAT) || ir_contains(body, IR_GOTO);
+    const IrStatementList loops = statements_of_kind(body, IR_LOOP);
+    FOR_EACH (statement, loops) {
+        const IrLoop *loop = (*statement)->loop;
+        is |= jumps_out(loop->body) ||
+              (constant_trips(loop) < 0 && host_form(ir_trip_count(loop), launch) == NULL);
+    }
+    const IrStatementList calls = statements_of_kind(body, IR_CALL);
+    FOR_EACH (call, calls) {
+        is |= (*call)->call.function != NULL;
+    }
+    return is;
+}
+
 static void choose_block(const Lowering *lowering) {
     IrLaunch *launch = lowering->launch;
     launch->block[0] = launch->block[1] = launch->block[2] = ir_size(1);
@@ -117,6 +141,10 @@ void choose_grid(Lowering *lowering) {
     } else if (launch->gangs[0] == NULL && !launch->has_one_gang) {
         launch->grid[0] =
             lowering->processor == IR_ON_CPU ? wanted_cores(launch) : wanted_blocks(launch);
+        launch->flags |=
+            lowering->processor == IR_ON_CPU && lowering->watch == NULL && is_uneven(launch)
+                ? IR_KERNEL_IS_UNEVEN
+                : 0;
     }
 }
 
@@ -127,6 +155,29 @@ static const IrExpression *bytes_for_gang(const IrLaunch *launch, const Scratch 
     return size_product(scratch->bytes, groups);
 }
 
+static const IrExpression *scratch_bytes(const Lowering *lowering) {
+    const IrExpression *bytes = ir_size(1);
+    FOR_EACH (scratch, lowering->scratch) {
+        bytes = size_sum(bytes, bytes_for_gang(lowering->launch, scratch));
+    }
+    return bytes;
+}
+
+/* Uneven work is cut into more gangs than there are cores, unless each has much to set up. A core
+ * that is done then takes gangs from the others. Results depend on the gangs, not on the cores that
+ * run them. */
+static const IrExpression *uneven_gangs(const Lowering *lowering, bool combines_gangs) {
+    const IrExpression *cores = lowering->launch->grid[0];
+    const IrExpression *bytes = scratch_bytes(lowering);
+    if (bytes->kind != IR_INTEGER || bytes->integer > FEW_BYTES || lowering->heap.count > 0 ||
+        lowering->launch->bins.count > 0) {
+        return cores;
+    }
+    return ir_select(
+        size_is_equal(cores, ir_size(1)), cores,
+        size_product(cores, ir_size(combines_gangs ? UNEVEN_REDUCING_GANGS : UNEVEN_GANGS)));
+}
+
 /* A block that must be paid for, with memory or with a partial result, should do much work. */
 static const IrExpression *most_blocks(const Lowering *lowering, bool combines_gangs) {
     const IrLaunch *launch = lowering->launch;
@@ -134,10 +185,7 @@ static const IrExpression *most_blocks(const Lowering *lowering, bool combines_g
         launch->bins.count == 0) {
         return ir_size(MOST_BLOCKS);
     }
-    const IrExpression *bytes = ir_size(1);
-    FOR_EACH (scratch, lowering->scratch) {
-        bytes = size_sum(bytes, bytes_for_gang(launch, scratch));
-    }
+    const IrExpression *bytes = scratch_bytes(lowering);
     /* Blocks do not all run at one speed, so a long reduction takes several rounds of them. */
     const IrExpression *turns = size_quotient(launch->grid[0], resident_blocks(launch));
     const bool has_deep_tiles = launch->is_tiled && lowering->tiled->batch >= LONG_BATCH;
@@ -158,6 +206,9 @@ void finish_grid(Lowering *lowering, bool combines_gangs) {
         !ir_is_integer(launch->grid[0], 1)) {
         launch->grid[0] = size_greatest(
             size_least(launch->grid[0], most_blocks(lowering, combines_gangs)), ir_size(1));
+    }
+    if ((launch->flags & IR_KERNEL_IS_UNEVEN) != 0) {
+        launch->grid[0] = uneven_gangs(lowering, combines_gangs);
     }
     if (lowering->turns != NULL) {
         wanted = size_greatest(wanted, ir_size(1));
