@@ -39,6 +39,13 @@ int64_t gangway_shared_memory(GangwayRegion *region) {
     return region_of(region)->device->description.shared_memory;
 }
 
+/* Nothing but a wait of the runtime's looks for the end of such a launch. */
+static bool can_wait(const Region *state, const GangwayKernel *kernel) {
+    return state->device->operations->launch_soon && kernel->flags & GANGWAY_KERNEL_IS_BRIEF &&
+           state->queue->number == GANGWAY_ASYNC_SYNC && !state->has_results &&
+           !state->touches_host;
+}
+
 static void submit_kernel(Region *state, GangwayKernel *kernel, const GangwayShape *shape,
                           const void *arguments, size_t size) {
     Device *device = state->device;
@@ -56,7 +63,9 @@ static void submit_kernel(Region *state, GangwayKernel *kernel, const GangwaySha
     queue_note_kernel(state->queue, kernel);
     if (is_checked(device))
         check_launch(state->queue, kernel);
-    device->operations->launch(device, queue_submit(state->queue), kernel, shape, arguments, size);
+    const DeviceOperations *operations = device->operations;
+    (!is_reported && can_wait(state, kernel) ? operations->launch_soon : operations->launch)(
+        device, queue_submit(state->queue), kernel, shape, arguments, size);
     if (is_checked(device))
         check_launch_end();
     if (is_reported)

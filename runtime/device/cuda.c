@@ -60,6 +60,7 @@ static void describe(int number, Description *description) {
 
 static void open_card(Device *device) {
     Card *card = allocate_zeroed(1, sizeof *card);
+    pthread_mutex_init(&card->graphs.lock, NULL);
     cuda_check(device, gangway_cuda.get_device(&card->handle, device->number), "opening");
     cuda_check(device, gangway_cuda.retain_context(&card->context, card->handle), "opening");
     cuda_check(device, gangway_cuda.set_context(card->context), "opening");
@@ -75,7 +76,7 @@ static void open_card(Device *device) {
 }
 
 static void activate(Device *device) {
-    cuda_enter(device);
+    cuda_use_context(device);
 }
 
 /* A program's destructors can run after the driver's own, which leave nothing to free or await.
@@ -230,6 +231,7 @@ const DeviceOperations cuda_operations = {
     .zero = zero,
     .resident_blocks = cuda_resident_blocks,
     .launch = cuda_launch,
+    .launch_soon = cuda_launch_soon,
     .start_timer = cuda_start_timer,
     .stop_timer = cuda_stop_timer,
     .read_timer = cuda_read_timer,

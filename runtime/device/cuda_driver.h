@@ -8,6 +8,9 @@
 typedef struct CudaContext CudaContext;
 typedef struct CudaEvent CudaEvent;
 typedef struct CudaFunction CudaFunction;
+typedef struct CudaGraph CudaGraph;
+typedef struct CudaGraphNode CudaGraphNode;
+typedef struct CudaGraphProgram CudaGraphProgram;
 typedef struct CudaModule CudaModule;
 
 typedef enum {
@@ -114,6 +117,12 @@ typedef struct {
     unsigned attribute_count;
 } CudaLaunch;
 
+typedef struct {
+    CudaFunction *function;
+    unsigned grid[3], block[3], shared_bytes;
+    void **parameters, **extra;
+} CudaKernelNode;
+
 /* Our name, the driver's symbol, and the parameters. */
 #define CUDA_ENTRY_POINTS(ENTRY)                                                                   \
     ENTRY(initialize, cuInit, (unsigned))                                                          \
@@ -165,6 +174,13 @@ typedef struct {
     ENTRY(get_global, cuModuleGetGlobal_v2, (Address *, size_t *, CudaModule *, const char *))     \
     ENTRY(occupancy, cuOccupancyMaxActiveBlocksPerMultiprocessor,                                  \
           (int *, CudaFunction *, int, size_t))                                                    \
+    ENTRY(create_graph, cuGraphCreate, (CudaGraph **, unsigned))                                   \
+    ENTRY(destroy_graph, cuGraphDestroy, (CudaGraph *))                                            \
+    ENTRY(add_kernel, cuGraphAddKernelNode,                                                        \
+          (CudaGraphNode **, CudaGraph *, CudaGraphNode *const *, size_t, const CudaKernelNode *)) \
+    ENTRY(finish_graph, cuGraphInstantiateWithFlags, (CudaGraphProgram **, CudaGraph *, uint64_t)) \
+    ENTRY(launch_graph, cuGraphLaunch, (CudaGraphProgram *, Stream *))                             \
+    ENTRY(destroy_graph_program, cuGraphExecDestroy, (CudaGraphProgram *))                         \
     ENTRY(launch_with, cuLaunchKernelEx, (const CudaLaunch *, CudaFunction *, void **, void **))   \
     ENTRY(launch, cuLaunchKernel,                                                                  \
           (CudaFunction *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,   \

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 enum { HEAP_SHARE = 16, HEAP_LIMIT = 1 << 30, PRINTF_BUFFER_SIZE = 32 << 20 };
+enum { PROCESSOR_THREADS = 1024 };
 
 /* A kernel on one device. */
 typedef struct LoadedKernel {
@@ -124,6 +125,7 @@ void cuda_unload(Device *device, const GangwayModule *module) {
     if (is_exiting())
         return;
     Card *card = cuda_enter(device);
+    graphs_forget(&card->graphs);
     for (SlotValue **link = &card->slots; *link;) {
         SlotValue *slot = *link;
         if (slot->module == module) {
@@ -172,6 +174,7 @@ static bool waits_for_its_turn(const LoadedImage *image, const GangwayKernel *ke
 
 /* Each device has its own lock, so several may add themselves to a kernel at once. */
 __attribute__((cold)) static LoadedKernel *load_kernel(Device *device, GangwayKernel *kernel) {
+    cuda_enter(device);
     provide_for(device, kernel);
     LoadedImage *image = load_image(device, kernel->module);
     LoadedKernel *loaded = allocate(sizeof *loaded);
@@ -189,7 +192,7 @@ __attribute__((cold)) static LoadedKernel *load_kernel(Device *device, GangwayKe
 }
 
 static inline LoadedKernel *find_kernel(Device *device, GangwayKernel *kernel) {
-    cuda_enter(device);
+    cuda_use_context(device);
     LoadedKernel *loaded = __atomic_load_n(&kernel->state, __ATOMIC_ACQUIRE);
     while (loaded && loaded->device != device)
         loaded = loaded->on_next_device;
@@ -211,11 +214,9 @@ int64_t cuda_resident_blocks(Device *device, GangwayKernel *kernel, int64_t thre
 
 /* A kernel that starts early holds its multiprocessors while it waits, which would keep out the
  * work of other queues. So only those of the synchronous queue do. */
-void cuda_launch(Device *device, Stream *stream, GangwayKernel *kernel, const GangwayShape *shape,
-                 const void *arguments, size_t size) {
-    (void)size;
+static void start_kernel(Device *device, Stream *stream, const LoadedKernel *loaded,
+                         const GangwayShape *shape, const void *arguments) {
     static const CudaLaunchAttribute early = {CUDA_LAUNCH_MAY_START_EARLY, {.flag = 1}};
-    const LoadedKernel *loaded = find_kernel(device, kernel);
     const CudaLaunch launch = {{shape->grid[0], shape->grid[1], shape->grid[2]},
                                {shape->block[0], shape->block[1], shape->block[2]},
                                shape->shared_bytes,
@@ -225,4 +226,28 @@ void cuda_launch(Device *device, Stream *stream, GangwayKernel *kernel, const Ga
     void *parameters[] = {(void *)arguments};
     cuda_check(device, gangway_cuda.launch_with(&launch, loaded->function, parameters, NULL),
                "launching a kernel");
+}
+
+void cuda_launch(Device *device, Stream *stream, GangwayKernel *kernel, const GangwayShape *shape,
+                 const void *arguments, size_t size) {
+    (void)size;
+    const LoadedKernel *loaded = find_kernel(device, kernel);
+    Card *card = device->state;
+    graphs_end_run(device, &card->graphs);
+    start_kernel(device, stream, loaded, shape, arguments);
+}
+
+/* A kernel with more threads than the card holds at once outlasts its launch. */
+void cuda_launch_soon(Device *device, Stream *stream, GangwayKernel *kernel,
+                      const GangwayShape *shape, const void *arguments, size_t size) {
+    const uint64_t blocks = (uint64_t)shape->grid[0] * shape->grid[1] * shape->grid[2];
+    const uint32_t threads = shape->block[0] * shape->block[1] * shape->block[2];
+    if (blocks > (uint64_t)device->description.processors * PROCESSOR_THREADS / threads) {
+        cuda_launch(device, stream, kernel, shape, arguments, size);
+        return;
+    }
+    const LoadedKernel *loaded = find_kernel(device, kernel);
+    Card *card = device->state;
+    if (!graphs_take_launch(device, &card->graphs, loaded->function, shape, arguments, size))
+        start_kernel(device, stream, loaded, shape, arguments);
 }

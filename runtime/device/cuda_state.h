@@ -3,7 +3,7 @@
 #define GANGWAY_DEVICE_CUDA_STATE_H
 
 #include "core/device.h"
-#include "device/cuda_driver.h"
+#include "device/cuda_graphs.h"
 
 typedef struct {
     int handle;
@@ -12,6 +12,7 @@ typedef struct {
     struct LoadedImage *images;
     struct SlotValue *slots;
     uint32_t provided_for; /* the kernel flags whose limits have been set */
+    Graphs graphs;
     struct Staging *staging;
     CudaFunction *page_kernel;
     Timer *spare_timers;
@@ -22,11 +23,18 @@ typedef struct {
 /* Makes the device's context current. The program's own CUDA calls may change the context at any
  * time, so it is asked for, which only reads a thread-local variable. An error here comes back from
  * the caller's next call as well. */
-static inline Card *cuda_enter(Device *device) {
+static inline Card *cuda_use_context(Device *device) {
     Card *card = device->state;
     CudaContext *current = NULL;
     if (gangway_cuda.get_context(&current) != CUDA_SUCCESS || current != card->context)
         (void)gangway_cuda.set_context(card->context);
+    return card;
+}
+
+/* Comes before any call of the driver, which must follow the launches that are held. */
+static inline Card *cuda_enter(Device *device) {
+    Card *card = cuda_use_context(device);
+    graphs_end_run(device, &card->graphs);
     return card;
 }
 
@@ -43,6 +51,8 @@ void cuda_unpin(Device *device, Address host);
 int64_t cuda_resident_blocks(Device *device, GangwayKernel *kernel, int64_t threads);
 void cuda_launch(Device *device, Stream *stream, GangwayKernel *kernel, const GangwayShape *shape,
                  const void *arguments, size_t size);
+void cuda_launch_soon(Device *device, Stream *stream, GangwayKernel *kernel,
+                      const GangwayShape *shape, const void *arguments, size_t size);
 void cuda_bind(Device *device, const GangwayModule *module, const GangwayGlobal *global,
                Address value);
 void cuda_unload(Device *device, const GangwayModule *module);

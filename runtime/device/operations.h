@@ -103,6 +103,10 @@ typedef struct {
     int64_t (*resident_blocks)(Device *device, GangwayKernel *kernel, int64_t threads);
     void (*launch)(Device *device, Stream *stream, GangwayKernel *kernel, const GangwayShape *shape,
                    const void *arguments, size_t size);
+    /* Null, or the same for a brief kernel on the synchronous stream, which may not start until the
+     * next operation. */
+    void (*launch_soon)(Device *device, Stream *stream, GangwayKernel *kernel,
+                        const GangwayShape *shape, const void *arguments, size_t size);
 
     /* For profiles. A timer measures the one launch or transfer that its stream is given between
      * its start and stop. Reading fails while that is not done; `waits` says that it is, or is

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The runtime's view of the CUDA driver agrees with the toolkit's header, and the driver's failures
-# and a fork get messages that name the cause.
+# and a fork get messages that name the cause. Graphs keep the launches in order.
 # shellcheck source=tests/support/shell.sh
 . "$TESTS/support/shell.sh"
 
@@ -48,6 +48,15 @@ has forking.c:6: said
 says 'before the fork' with nothing 0 forks
 prints 'status 0' with cuStreamSynchronize 709
 
+gcc -shared -fPIC failing_cuda.c tracing_cuda.c entries.c -o libcuda.so.1
+gwc -acc=gpu -gpu=cc90 "$TESTS/programs/waits/repeats.c"
+NV_ACC_SYNCHRONOUS=1 with nothing 0 2>messages | grep launches >one_by_one
+has 'graphs ran none' <(tail -n 1 messages)
+with nothing 0 2>messages | grep launches >in_graphs
+has 'graphs ran most' <(tail -n 1 messages)
+has '3802 launches' in_graphs
+cmp one_by_one in_graphs
+
 header=${CUDA_HOME:-/usr/local/cuda}/include/cuda.h
 [[ -e $header ]] || exit 0
 {
@@ -63,6 +72,9 @@ SAME(CUDA_MEMORY_CLOCK_RATE, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE)
 SAME(CUDA_MEMORY_BUS_WIDTH, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH)
 SAME(CUDA_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
 SAME(CUDA_CAPABILITY_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)
+SAME(CUDA_SHARED_MEMORY, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)
+SAME(sizeof(CudaKernelNode), sizeof(CUDA_KERNEL_NODE_PARAMS_v1))
+SAME(offsetof(CudaKernelNode, parameters), offsetof(CUDA_KERNEL_NODE_PARAMS_v1, kernelParams))
 SAME(CUDA_POINTER_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_MEMORY_TYPE)
 SAME(CUDA_POINTER_BUFFER_ID, CU_POINTER_ATTRIBUTE_BUFFER_ID)
 SAME(CUDA_POINTER_RANGE_START, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR)

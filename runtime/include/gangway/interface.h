@@ -341,6 +341,7 @@ typedef enum {
     GANGWAY_KERNEL_READS_GLOBAL_POINTERS = 128, /* loads them from the variables of routines */
     GANGWAY_KERNEL_TRANSLATES = 256,            /* expects host values there: -gpu=managed */
     GANGWAY_KERNEL_IS_UNEVEN = 512,             /* its CPU gangs may differ much in their work */
+    GANGWAY_KERNEL_IS_BRIEF = 1024,             /* its threads run no loops or calls */
 } GangwayKernelFlag;
 
 typedef struct {

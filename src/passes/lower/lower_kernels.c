@@ -301,7 +301,7 @@ static void lower_launch(IrUnit *unit, IrStatement *statement) {
     }
     Needs needs = {0};
     ir_visit_statements(launch->body, collect_needs, &needs);
-    launch->flags |= needs.flags;
+    launch->flags |= needs.flags | (launch->may_start_early ? IR_KERNEL_IS_BRIEF : 0);
     LIST_APPEND(&unit->launches,
                 ir_append(lowering.host, arena_copy(statement, sizeof *statement)));
     *statement = *lowering.host;
