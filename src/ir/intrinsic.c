@@ -80,7 +80,7 @@ static const IrIntrinsic intrinsics[] = {
     /* Kernels: see gpu.h and cpu.h. */
     QUERY("thread_index"), QUERY("block_size"), QUERY("block_index"), QUERY("grid_size"),
     QUERY("thread_in_block"), QUERY("block_threads"), QUERY("lanes_mask"), QUERY("busy_mask"),
-    QUERY("own_room"),
+    QUERY("own_room"), QUERY("opaque"),
     QUERY("divide"), ACTION("barrier"), ACTION("broadcast"), ACTION("reduce"),
     ACTION("arrives_last"), ACTION("allocate"), ACTION("release"), ACTION("atomic_read"),
     ACTION("atomic_write"), ACTION("atomic_update"), ACTION("atomic_add"),

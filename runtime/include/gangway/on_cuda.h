@@ -218,6 +218,13 @@ GW_INLINE gw_u32 gw_lane_register(void) {
     return lane;
 }
 
+/* Hides that the value was cut from a wider one. The compiler would work out each sum with it in 64
+ * bits, and not see that addresses differ by constants. */
+GW_INLINE int gw_opaque(int value) {
+    asm("" : "+r"(value));
+    return value;
+}
+
 #define gw_host_fence __threadfence_system
 #define gw_block_barrier __syncthreads
 #define gw_warp_barrier __syncwarp

@@ -25,6 +25,7 @@
         call;                                                                                      \
         __asm__ volatile("" ::: "memory");                                                         \
     } while (0)
+#define gw_opaque(value) (value)
 #define gw_host_fence() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #define gw_block_barrier() GW_YIELDING(gangway_emulated_block_barrier())
 #define gw_warp_barrier(mask) GW_YIELDING(gangway_emulated_warp_barrier(mask))

@@ -291,9 +291,14 @@ void emit_whole_batch(IrStatement *output, LoopList loops, IrStatement *body,
     Iteration *iterations = arena_allocate((size_t)run.count * sizeof(Iteration));
     const IrType *index_type = loops.items[run.place]->index->type;
     const IrType *type = index_type->size < 4 ? ir_int32() : index_type;
+    const IrExpression *start = ir_convert(type, first);
+    if (run.spacing > 1 && type == ir_int32()) {
+        start =
+            ir_save(choice->branch.then_body, "start", build_query("opaque", type, IR_LIST(start)));
+    }
     for (int64_t index = 0; index < run.count; index++) {
         const IrExpression *number =
-            ir_binary(IR_ADD, ir_convert(type, first), ir_integer(type, index * run.spacing));
+            ir_binary(IR_ADD, start, ir_integer(type, index * run.spacing));
         iterations[index].numbers = with_number(numbers, run.place, number);
     }
     emit_batch(choice->branch.then_body, loops, body, iterations, (size_t)run.count);

@@ -117,7 +117,7 @@ const IrExpression *gather_bins(Plan *plan, IrLoop *nest, IrStatement *host) {
     const IrExpression *condition = ir_boolean(true);
     FOR_EACH (array, arrays) {
         const int64_t size = (*array)->type->element->size;
-        const int64_t room = BIN_BYTES / (int64_t)arrays.count / size;
+        const int64_t room = BIN_BYTES / (int64_t)arrays.count / size - 1;
         const IrExpression *bytes = build_query("bytes_after", ir_int64(), IR_LIST(*array));
         const IrExpression *count = ir_save(host, "bins", size_quotient(bytes, ir_size(size)));
         const IrExpression *suits =
