@@ -271,3 +271,21 @@ bool ir_is_conditional(const IrExpression *expression) {
            (expression->kind == IR_BINARY &&
             (expression->operation == IR_AND || expression->operation == IR_OR));
 }
+
+/* Temporaries that are built on each other could double in size at each step. */
+enum { MOST_NODES = 400 };
+
+static bool count_node(const IrExpression *expression, void *count) {
+    (void)expression;
+    return ++*(size_t *)count <= MOST_NODES;
+}
+
+size_t ir_node_count(const IrExpression *expression) {
+    size_t nodes = 0;
+    ir_visit_expression(expression, count_node, &nodes);
+    return nodes;
+}
+
+bool ir_is_small(const IrExpression *expression) {
+    return ir_node_count(expression) <= MOST_NODES;
+}

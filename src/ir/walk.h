@@ -71,6 +71,10 @@ bool ir_may_trap(const IrExpression *expression);
 /* Whether its first operand decides which of the others are evaluated. */
 bool ir_is_conditional(const IrExpression *expression);
 
+/* A small expression may be repeated. The count is exact only for those. */
+bool ir_is_small(const IrExpression *expression);
+size_t ir_node_count(const IrExpression *expression);
+
 bool ir_contains(IrStatement *statement, IrStatementKind kind);
 
 #endif

@@ -286,6 +286,24 @@ static void take_whole(IrDataItem *item, bool is_written) {
             : ir_size(type->size);
 }
 
+/* A pointer that is not followed this time, as by a loop with no iterations, need lead to nothing
+ * that is present. An empty section leaves no mapping. */
+static void expect_only_if_used(IrDataItem *item, AccessSet accesses) {
+    const IrExpression *is_used = ir_boolean(false);
+    FOR_EACH (access, accesses) {
+        Range range;
+        if (!find_range(polynomial_constant(0), (*access)->context, &range)) {
+            return;
+        }
+        is_used = ir_equal(is_used, range.condition) ? is_used
+                                                     : ir_binary(IR_OR, is_used, range.condition);
+    }
+    if (ir_is_small(is_used)) {
+        item->base =
+            ir_select(safe_expression(is_used), item->base, ir_integer(item->base->type, 0));
+    }
+}
+
 static void add_target_item(Inference *inference, IrVariable *pointer) {
     IrConstruct *construct = inference->construct;
     const VisibleClauses visible = visible_clauses(construct, pointer);
@@ -321,6 +339,9 @@ static void add_target_item(Inference *inference, IrVariable *pointer) {
             if (pointer->is_described && (item.ranges.count == 0 || item.is_unsure)) {
                 take_whole(&item, has_write(accesses));
             }
+        }
+        if (item.action == IR_DATA_PRESENT && item.pointer == NULL) {
+            expect_only_if_used(&item, accesses);
         }
     }
     LIST_APPEND(&construct->items, item);

@@ -9,9 +9,6 @@
 
 #include <stdlib.h>
 
-/* Temporaries that are built on each other could double in size at each step. */
-enum { LARGEST_CLOSED_FORM = 400 };
-
 typedef struct {
     IrVariableList changing; /* in the kernel, but for the nest's indices */
     IrVariableList reassigned;
@@ -38,25 +35,10 @@ static const IrExpression *close_variable(const IrExpression *expression, void *
     return expression;
 }
 
-static bool count_node(const IrExpression *expression, void *count) {
-    (void)expression;
-    return ++*(size_t *)count <= LARGEST_CLOSED_FORM;
-}
-
-static size_t node_count(const IrExpression *expression) {
-    size_t nodes = 0;
-    ir_visit_expression(expression, count_node, &nodes);
-    return nodes;
-}
-
-bool is_small_expression(const IrExpression *expression) {
-    return node_count(expression) <= LARGEST_CLOSED_FORM;
-}
-
 static const IrExpression *closed_form(Walk *walk, const IrExpression *expression) {
     walk->has_failed = false;
     const IrExpression *closed = ir_rewrite(expression, close_variable, walk);
-    return walk->has_failed || !is_small_expression(closed) ? NULL : closed;
+    return walk->has_failed || !ir_is_small(closed) ? NULL : closed;
 }
 
 static bool is_memory(const IrExpression *expression) {
@@ -237,8 +219,8 @@ static const IrExpression *replace_place(const IrExpression *expression, void *c
 }
 
 static int compare_sizes(const void *left, const void *right) {
-    return (int)node_count(((const Replacement *)right)->place) -
-           (int)node_count(((const Replacement *)left)->place);
+    return (int)ir_node_count(((const Replacement *)right)->place) -
+           (int)ir_node_count(((const Replacement *)left)->place);
 }
 
 /* A place may be part of another, as off[i] is of a[off[i] + k]. So the largest go first, and wait

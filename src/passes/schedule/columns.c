@@ -16,7 +16,7 @@ enum {
     BLOCK_OVERHEAD = 1 << 10,
     MOST_BLOCK_BYTES = 40 << 10, /* GW_OWN_ROOM */
     SMALL_ARRAY = 128,           /* bytes */
-    MOST_OPERATIONS = 20, /* for each access; more need more threads than would fit */
+    MOST_OPERATIONS = 20,        /* for each access; more need more threads than would fit */
 };
 
 /* The subscripts in loops that are written out are constants, and registers can hold the array. */

@@ -101,9 +101,6 @@ typedef struct {
 
 typedef LIST(NestAccess) NestAccessList;
 
-/* Whether it is small enough to stand in for a temporary. */
-bool is_small_expression(const IrExpression *expression);
-
 NestAccessList nest_accesses(const IrLaunch *launch, IrLoop *nest);
 
 /* The elements by which the closed place moves along the loop, as for likely_stride. */

@@ -82,7 +82,7 @@ static bool can_forward(const IrStatement *step, IrVariableList changing, bool t
     const bool is_wanted = takes_all ? !ir_type_is_aggregate(variable->type)
                                      : variable->type->kind == IR_TYPE_INTEGER && !ir_loads(value);
     return is_wanted && variable->storage == IR_STORAGE_LOCAL && !variable->is_volatile &&
-           !mentions_any(value, changing) && is_small_expression(value);
+           !mentions_any(value, changing) && ir_is_small(value);
 }
 
 void forward_temporaries(IrStatement *body, bool takes_all) {

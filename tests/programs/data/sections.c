@@ -12,6 +12,18 @@ static void through_parameter(int *part, int count) {
         part[i] *= 2;
 }
 
+// Empty sections leave no mapping, and a loop with no iterations needs none.
+static void scatter(int n, int *values, const int *order) {
+#pragma acc enter data copyin(values[0:n], order[0:n])
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++)
+        values[order[i]] = i;
+#pragma acc parallel loop default(present)
+    for (int i = 0; i < n; i++)
+        values[i] += order[i];
+#pragma acc exit data copyout(values[0:n]) delete(order[0:n])
+}
+
 int main(void) {
     FILL(int, a, 1);
     int *p = a;
@@ -68,5 +80,8 @@ int main(void) {
     for (int j = 2; j < 22; j++)
         grid[7][j] = -1;
     SHOW(int, grid, "part of a row");
+    scatter(0, a, (int[]){0});
+    scatter(3, a, (int[]){2, 0, 1});
+    printf("scattered: %d %d %d\n", a[0], a[1], a[2]);
     return 0;
 }
