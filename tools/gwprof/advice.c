@@ -52,6 +52,8 @@ static const char *data_name(const Row *row) {
 static const char *remedy_for_copies(const Row *row) {
     if (strcmp(row->construct, "update") == 0)
         return "update it less often, or only the section that the other side uses";
+    if (g_str_has_prefix(row->place, "MPI_"))
+        return "a CUDA-aware MPI would need no copy on the host";
     if (strcmp(row->place, row->function) == 0)
         return "keep it on the device from one call to the next";
     if (*row->construct == '\0') /* hoisting kept it on the device until then */
