@@ -20,6 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         g_error("user.f90 is missing");
     const uint8_t *supplement =
         memmem(bytes, size, F_SUPPLEMENT_HEADING, strlen(F_SUPPLEMENT_HEADING));
+    (void)remove("offers.mod"); /* to write over a file waits for the disk */
     add_member("wb0", bytes, supplement != NULL ? supplement : bytes + size);
     if (supplement != NULL)
         add_member("ab0", supplement, bytes + size);

@@ -15,6 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     /* A response file that it names must be in the current folder. */
     if (size == 0 || (memchr(bytes, '@', size) != NULL && memchr(bytes, '/', size) != NULL))
         return 0;
+    (void)remove("words"); /* to write over a file waits for the disk */
     if (!g_file_set_contents_full("words", (const char *)bytes + 1, (gssize)size - 1,
                                   G_FILE_SET_CONTENTS_NONE, 0600, NULL))
         g_error("cannot write the response file");

@@ -240,6 +240,10 @@ const FStorage *f_declare_local(FLowering *lowering, FSymbol *symbol) {
         f_refuse(position, "the local variable '%s' cannot be in an equivalence in device code",
                  symbol->name);
     }
+    if (symbol->shape.kind == F_ASSUMED_SIZE) {
+        f_refuse(position, "'%s' is a local array, and so needs its last upper bound",
+                 symbol->name);
+    }
     FStorage storage =
         is_described
             ? new_described_local(lowering, symbol)
