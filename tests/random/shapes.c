@@ -214,8 +214,47 @@ static void histogram(void) {
     close_loops(0);
 }
 
+static void append(const Array *list, Scalar *count) {
+    const bool counts_first = chance(50);
+    const char *next = plus(count->value.text, 1);
+    const bool is_guarded = maybe_guard();
+    open_if(arena_format("%s < %s", count->value.text, size_text(list->axes[1].size)));
+    if (counts_first)
+        assign(count->value.text, next);
+    const Subscript slot = {count->value.text, counts_first ? -1 : 0, true};
+    store(element(list, (Subscript[]){index_of(generator.loops), slot}, true),
+          any_value(list->type, 1));
+    if (!counts_first)
+        assign(count->value.text, next);
+    close_block("if");
+    end_guard(is_guarded);
+}
+
+/* Each outer iteration appends to its own list, until that is full. */
+static void search(void) {
+    Size sizes[3] = {0};
+    const int depth = between(2, 3);
+    choose_sizes(depth, sizes);
+    const Loop *outer = open_loop(sizes[0], RECTANGULAR, true);
+    const Array *list = array_over(MEDIUM, 2, sizes);
+    const Array *lengths = array_along(LARGE, 1, &outer);
+    Scalar *count = new_scalar(constant(INT32, 0));
+    count->value.bound = MAX(count->value.bound, generator.largest[sizes[1]]);
+    count->is_hidden = chance(85);
+    for (int level = 1; level < depth; level++)
+        open_loop(sizes[level], ANY_RANGE, false);
+    open_if(any_condition());
+    for (int appends = 1 + chance(25); appends > 0; appends--)
+        append(list, count);
+    close_block("if");
+    close_loops(1);
+    store(at_loops(lengths, 1, &outer, true), count->value);
+    count->is_hidden = true;
+    close_loops(0);
+}
+
 void any_shape(void) {
-    static void (*const shapes[])(void) = {transpose, matrix_product, all_pairs, stencil,
-                                           histogram};
+    static void (*const shapes[])(void) = {transpose, matrix_product, all_pairs,
+                                           stencil,   histogram,      search};
     shapes[below(COUNT_OF(shapes))]();
 }
