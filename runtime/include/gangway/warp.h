@@ -28,6 +28,18 @@ GW_INLINE gw_u32 gw_merge_bits(gw_u32 bits) {
 
 #define gw_vote(holds) __ballot_sync(GW_ALL_LANES, holds)
 #define gw_leading_zeros __clz
+#define gw_lane_bit(lane) __funnelshift_lc(0U, 1U, lane) /* 0 for a lane beyond the warp */
+
+/* The device's compiler would work an address out again at each use, to save registers. It cannot
+ * see through these. From cc90, even a constant one in shared memory takes three instructions. */
+GW_INLINE void *gw_settled_address(void *address) {
+    asm volatile("" : "+l"(address));
+    return address;
+}
+
+GW_INLINE void *gw_settled_shared(void *shared) {
+    return __cvta_shared_to_generic(gw_from_lane((gw_u32)__cvta_generic_to_shared(shared), 0));
+}
 
 GW_INLINE gw_u32 gw_lanes_below(void) {
     gw_u32 lanes;
@@ -52,6 +64,9 @@ GW_INLINE gw_u32 gw_running_sum(gw_u32 value) {
 
 #define gw_vote(holds) gw_merge_bits((gw_u32)(holds) << gw_lane())
 #define gw_leading_zeros(bits) ((bits) == 0 ? GW_WARP : __builtin_clz(bits))
+#define gw_lane_bit(lane) ((lane) < GW_WARP ? 1U << (lane) : 0)
+#define gw_settled_address(address) (address)
+#define gw_settled_shared(shared) (shared)
 #define gw_lanes_below() gw_first_lanes(gw_lane())
 
 GW_INLINE gw_u32 gw_running_sum(gw_u32 value) {

@@ -32,15 +32,16 @@ static void put_off(const Splitter *splitter, IrStatement *statement) {
     const SearchNest *search = splitter->search;
     IrStatement *late = arena_copy(statement, sizeof *statement);
     *statement = *ir_block(late->position);
-    const IrExpression *is_reached = ir_use(ir_temporary(splitter->stage, "is_reached", ir_bool()));
-    ir_insert(splitter->stage, 0, ir_assign(is_reached, ir_boolean(false), late->position));
-    build_assign(statement, is_reached, ir_boolean(true));
+    const IrExpression *flag = stage_value(splitter->stage, "is_reached", ir_int32());
+    const IrExpression *is_reached = ir_convert(ir_bool(), flag);
+    build_assign(statement, flag, ir_boolean(true));
     const IrVariableList read = ir_free_variables(late);
     FOR_EACH (item, read) {
         IrVariable *variable = *item;
         if (ir_has_variable(search->varying, variable) &&
             !ir_has_variable(search->late, variable) && !ir_type_is_aggregate(variable->type)) {
-            IrVariable *copy = ir_temporary(splitter->stage, variable->name, variable->type);
+            IrVariable *copy =
+                stage_value(splitter->stage, variable->name, variable->type)->variable;
             build_assign(statement, ir_use(copy), ir_use(variable));
             ir_rename(late, variable, copy);
         }

@@ -18,7 +18,6 @@ typedef struct {
 typedef LIST(Kept) KeptList;
 
 typedef struct {
-    Lowering *lowering;
     IrStatement *setup;
     IrVariableList varying, assigned_once;
     size_t count;
@@ -42,11 +41,12 @@ static const IrExpression *keep(Keeper *keeper, const IrExpression *value) {
         return value;
     }
     if (keeper->once == NULL) {
-        const IrExpression *is_known = ir_save(keeper->setup, "is_known", ir_boolean(false));
-        keeper->once = build_if(keeper->first, ir_unary(IR_NOT, is_known));
+        const IrExpression *is_known =
+            ir_save(keeper->setup, "is_known", ir_integer(ir_int32(), 0));
+        keeper->once = build_if(keeper->first, ir_unary(IR_NOT, ir_convert(ir_bool(), is_known)));
         build_assign(keeper->once, is_known, ir_boolean(true));
     }
-    const IrExpression *place = ir_use(ir_temporary(keeper->setup, "kept", value->type));
+    const IrExpression *place = ir_save(keeper->setup, "kept", ir_constant(value->type, 0));
     build_assign(keeper->once, place, value);
     LIST_APPEND(&keeper->known, (Kept){value, place});
     keeper->count++;
@@ -55,29 +55,52 @@ static const IrExpression *keep(Keeper *keeper, const IrExpression *value) {
 
 static const IrExpression *with_kept(Keeper *keeper, const IrExpression *expression);
 
-/* The origin may lie outside the array, so it is worked out as an integer. */
+/* Moves what is invariant from the subscript to the offset, and returns whether that was all. */
+static bool take_invariant_part(const Keeper *keeper, IrSubscript *subscript,
+                                const IrExpression **offset) {
+    if (!is_invariant(keeper, subscript->stride) || !is_invariant(keeper, subscript->lower)) {
+        return false;
+    }
+    if (subscript->lower != NULL) {
+        *offset = size_difference(*offset, size_product(subscript->lower, subscript->stride));
+        subscript->lower = NULL;
+    }
+    const IrExpression *part = size_product(subscript->index, subscript->stride);
+    const bool takes_index = part->kind != IR_INTEGER && is_invariant(keeper, part);
+    *offset = takes_index ? size_sum(*offset, part) : *offset;
+    return takes_index;
+}
+
+/* It may lie outside the array, so it is worked out as an integer. One that needs no load is
+ * worked out before the search. */
+static const IrExpression *kept_origin(Keeper *keeper, const IrExpression *base,
+                                       const IrExpression *offset) {
+    const IrExpression *bytes = size_product(offset, ir_size(base->type->element->size));
+    const IrExpression *origin = ir_convert(base->type, size_sum(base, bytes));
+    return ir_may_trap(origin) || ir_mentions_any(origin, keeper->setup->block.locals)
+               ? keep(keeper, origin)
+               : build_call(keeper->setup, "settled_address", origin->type, IR_LIST(origin));
+}
+
 static const IrExpression *element_with_kept(Keeper *keeper, const IrExpression *element) {
     const IrExpression *base = element->operands.items[0];
-    const bool has_origin = keeper->is_sure && ir_loads(base) && is_invariant(keeper, base);
+    const bool has_origin =
+        keeper->is_sure && is_invariant(keeper, base) &&
+        (ir_loads(base) || (base->kind == IR_VARIABLE && element->subscripts.count > 1));
     const IrExpression *offset = ir_size(0);
     IrSubscriptList subscripts = {0};
     FOR_EACH (item, element->subscripts) {
         IrSubscript subscript = *item;
-        if (has_origin && subscript.lower != NULL && is_invariant(keeper, subscript.lower) &&
-            is_invariant(keeper, subscript.stride)) {
-            offset = size_sum(offset, size_product(subscript.lower, subscript.stride));
-            subscript.lower = NULL;
+        if (has_origin && take_invariant_part(keeper, &subscript, &offset)) {
+            continue;
         }
         subscript.index = with_kept(keeper, subscript.index);
         subscript.lower = with_kept(keeper, subscript.lower);
         subscript.stride = with_kept(keeper, subscript.stride);
         LIST_APPEND(&subscripts, subscript);
     }
-    if (!ir_is_integer(offset, 0)) {
-        offset = size_product(offset, ir_size(element->type->size));
-        base = ir_convert(base->type, size_difference(base, offset));
-    }
-    return ir_at(ir_element(with_kept(keeper, base), subscripts), element->position);
+    base = ir_is_integer(offset, 0) ? with_kept(keeper, base) : kept_origin(keeper, base, offset);
+    return ir_at(ir_element(base, subscripts), element->position);
 }
 
 static const IrExpression *place_with_kept(Keeper *keeper, const IrExpression *place) {
@@ -193,15 +216,14 @@ static void keep_in_block(Keeper *keeper, IrStatement *block, bool starts_stretc
     }
 }
 
-void keep_invariants(Lowering *lowering, IrStatement *setup, IrStatement *code,
-                     IrVariableList varying) {
+void keep_invariants(IrStatement *setup, IrStatement *code, IrVariableList varying) {
     const IrStatementList blocks = statements_of_kind(code, IR_BLOCK);
     FOR_EACH (block, blocks) {
         FOR_EACH (local, (*block)->block.locals) {
             ir_add_variable(&varying, *local);
         }
     }
-    Keeper keeper = {.lowering = lowering, .setup = setup, .varying = varying, .is_sure = true};
+    Keeper keeper = {.setup = setup, .varying = varying, .is_sure = true};
     FOR_EACH (variable, varying) {
         if (is_assigned_once(code, *variable)) {
             LIST_APPEND(&keeper.assigned_once, *variable);

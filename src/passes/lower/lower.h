@@ -233,7 +233,10 @@ void lower_transposes(Lowering *lowering, IrStatement *output, const StagedTile 
 /* ---- searches.c, appends.c, kept_values.c ---- */
 
 void lower_search(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group);
-const IrExpression *warp_array(Lowering *lowering, const IrType *element, int64_t count);
+
+/* A new local of a stage, for a value that only some lanes set. It starts as zero: the device's
+ * compiler would otherwise carry the last batch's value along in a register. */
+const IrExpression *stage_value(IrStatement *stage, const char *name, const IrType *type);
 
 /* On a word with a bit for each lane. */
 const IrExpression *count_bits(const IrExpression *bits);
@@ -245,8 +248,7 @@ void append_in_order(IrStatement *stage, const SearchNest *search, IrStatement *
 
 /* `code` is a block that runs many times after `setup`. Meanwhile nothing changes what it reads but
  * these variables. */
-void keep_invariants(Lowering *lowering, IrStatement *setup, IrStatement *code,
-                     IrVariableList varying);
+void keep_invariants(IrStatement *setup, IrStatement *code, IrVariableList varying);
 
 /* ---- costly_calls.c: on finished code ---- */
 

@@ -28,14 +28,15 @@ typedef struct {
 typedef struct {
     Column trips, first;
     LIST(Column) handed;
-    const IrExpression *head, *tail;
+    const IrExpression *head, *size;
     const IrExpression *done; /* iterations of the entry at the head */
 } Queue;
 
 typedef struct {
-    Lowering *lowering;
     SearchNest search;
-    IrStatement *setup; /* before the whole search */
+    IrStatement *setup;       /* before the whole search */
+    const IrExpression *room; /* points at the queues */
+    int64_t room_bytes;
 } Spreader;
 
 static const IrType *word_type(void) {
@@ -102,9 +103,17 @@ static void set_index(IrStatement *output, const IrLoop *loop, const IrExpressio
 
 /* ---- Queues ---- */
 
-static Column open_column(const Spreader *spreader, IrStatement *stage, const IrType *type) {
-    return (Column){.sent = ir_use(ir_temporary(stage, "sent", type)),
-                    .array = warp_array(spreader->lowering, type, QUEUE_LENGTH)};
+const IrExpression *stage_value(IrStatement *stage, const char *name, const IrType *type) {
+    const IrExpression *value = ir_use(ir_temporary(stage, name, type));
+    ir_insert(stage, 0, ir_assign(value, ir_constant(type, 0), stage->position));
+    return value;
+}
+
+static Column open_column(Spreader *spreader, IrStatement *stage, const IrType *type) {
+    const IrExpression *start = ir_address(ir_index(spreader->room, ir_size(spreader->room_bytes)));
+    spreader->room_bytes += QUEUE_LENGTH * type->size;
+    return (Column){.sent = stage_value(stage, "sent", type),
+                    .array = ir_convert(ir_pointer_type(type), start)};
 }
 
 static const IrExpression *entry(const Column *column, const IrExpression *number) {
@@ -112,15 +121,13 @@ static const IrExpression *entry(const Column *column, const IrExpression *numbe
 }
 
 /* Replaces the loop by statements that get its entry ready. */
-static Queue open_queue(const Spreader *spreader, IrStatement *stage, IrStatement *statement) {
+static Queue open_queue(Spreader *spreader, IrStatement *stage, IrStatement *statement) {
     const IrLoop *loop = statement->loop;
     Queue queue = {.trips = open_column(spreader, stage, trips_type(loop)),
                    .first = open_column(spreader, stage, loop->index->type),
                    .head = ir_save(spreader->setup, "head", word(0)),
-                   .tail = ir_save(spreader->setup, "tail", word(0)),
+                   .size = ir_save(spreader->setup, "size", word(0)),
                    .done = ir_save(spreader->setup, "done", ir_integer(trips_type(loop), 0))};
-    ir_insert(stage, 0,
-              ir_assign(queue.trips.sent, ir_integer(trips_type(loop), 0), stage->position));
     *statement = *ir_block(statement->position);
     build_assign(statement, queue.first.sent, loop->first);
     build_assign(statement, queue.trips.sent, trips_from(statement, loop, queue.first.sent));
@@ -144,15 +151,16 @@ static void push(IrStatement *output, const Queue *queue) {
     const IrExpression *senders = build_call(output, "vote", word_type(), IR_LIST(has_entry));
     warp_barrier(output);
     IrStatement *sending = build_if(output, has_entry);
-    const IrExpression *number = ir_save(
-        sending, "entry", ir_binary(IR_ADD, queue->tail, count_bits(bits_below_lane(senders))));
+    const IrExpression *tail = ir_binary(IR_ADD, queue->head, queue->size);
+    const IrExpression *number =
+        ir_save(sending, "entry", ir_binary(IR_ADD, tail, count_bits(bits_below_lane(senders))));
     build_assign(sending, entry(&queue->trips, number), queue->trips.sent);
     build_assign(sending, entry(&queue->first, number), queue->first.sent);
     FOR_EACH (column, queue->handed) {
         build_assign(sending, entry(column, number), column->sent);
     }
     warp_barrier(output);
-    grow(output, queue->tail, count_bits(senders));
+    grow(output, queue->size, count_bits(senders));
 }
 
 /* A bit for each lane that gets the last iteration of an entry. Each lane looks at one entry, and
@@ -160,17 +168,17 @@ static void push(IrStatement *output, const Queue *queue) {
 static const IrExpression *find_ends(IrStatement *output, const Queue *queue) {
     const IrType *type = queue->done->type;
     const IrExpression *beyond = ir_integer(type, IR_WARP_SIZE + 1);
+    const IrExpression *trips =
+        ir_save(output, "trips", entry(&queue->trips, ir_binary(IR_ADD, queue->head, lane())));
     const IrExpression *left = ir_binary(
-        IR_SUBTRACT, entry(&queue->trips, ir_binary(IR_ADD, queue->head, lane())),
+        IR_SUBTRACT, trips,
         ir_select(ir_binary(IR_EQUAL, lane(), word(0)), queue->done, ir_integer(type, 0)));
-    const IrExpression *exists =
-        ir_binary(IR_LESS, lane(), ir_binary(IR_SUBTRACT, queue->tail, queue->head));
-    const IrExpression *share = ir_select(exists, ir_binary(IR_MINIMUM, left, beyond), beyond);
+    const IrExpression *share = ir_save(output, "share", ir_binary(IR_MINIMUM, left, beyond));
+    share = ir_select(ir_binary(IR_LESS, lane(), queue->size), share, beyond);
     const IrExpression *end =
         build_call(output, "running_sum", word_type(), IR_LIST(ir_convert(word_type(), share)));
-    const IrExpression *last = ir_binary(IR_SUBTRACT, end, word(1));
-    const IrExpression *bit = ir_select(ir_binary(IR_LESS, last, word(IR_WARP_SIZE)),
-                                        ir_binary(IR_SHIFT_LEFT, word(1), last), word(0));
+    const IrExpression *bit =
+        build_query("lane_bit", word_type(), IR_LIST(ir_binary(IR_SUBTRACT, end, word(1))));
     return build_call(output, "merge_bits", word_type(), IR_LIST(bit));
 }
 
@@ -189,12 +197,14 @@ static const IrExpression *iterations_before(const Queue *queue, const IrExpress
 static IrStatement *pop(IrStatement *output, const Queue *queue, const IrLoop *loop) {
     const IrExpression *ends = find_ends(output, queue);
     const IrExpression *below = ir_save(output, "below", bits_below_lane(ends));
-    const IrExpression *own =
-        ir_save(output, "entry", ir_binary(IR_ADD, queue->head, count_bits(below)));
+    const IrExpression *rank = ir_save(output, "rank", count_bits(below));
+    const IrExpression *own = ir_save(output, "entry", ir_binary(IR_ADD, queue->head, rank));
+    const IrExpression *is_busy = ir_save(output, "is_busy", ir_binary(IR_LESS, rank, queue->size));
     const IrExpression *number = ir_save(output, "number", iterations_before(queue, below, lane()));
     build_assign(output, queue->done, iterations_before(queue, ends, word(IR_WARP_SIZE)));
     grow(output, queue->head, count_bits(ends));
-    IrStatement *busy = build_if(output, ir_binary(IR_NOT_EQUAL, own, queue->tail));
+    grow(output, queue->size, ir_unary(IR_NEGATE, count_bits(ends)));
+    IrStatement *busy = build_if(output, is_busy);
     set_index(busy, loop, entry(&queue->first, own), number);
     FOR_EACH (column, queue->handed) {
         build_assign(busy, ir_use(column->variable), entry(column, own));
@@ -222,7 +232,7 @@ static void declare_copies(const Spreader *spreader, IrStatement *stage) {
 
 /* Completes a stage whose lanes have their iterations in `busy`. `next` is the place in the nest of
  * the first loop that is still in the body. Returns the loop that runs the next stage, or null. */
-static IrStatement *finish_stage(const Spreader *spreader, IrStatement *stage, IrStatement *busy,
+static IrStatement *finish_stage(Spreader *spreader, IrStatement *stage, IrStatement *busy,
                                  IrStatement *body, size_t next, const IrExpression *is_last) {
     const SearchNest *search = &spreader->search;
     ir_append(busy, body);
@@ -236,18 +246,22 @@ static IrStatement *finish_stage(const Spreader *spreader, IrStatement *stage, I
     push(stage, &queue);
     declare_copies(spreader, stage);
 
+    /* At the end, a stage that has another after it must run once more even if it has no work. */
+    const bool is_innermost = next + 1 == search->loops.count;
+    const IrExpression *fewest =
+        ir_save(stage, "fewest", ir_select(is_last, word(is_innermost), word(IR_WARP_SIZE)));
     IrStatement *draining = ir_append(stage, ir_block(stage->position));
     IrStatement *inner = ir_block(loop->body->position);
     ir_append(draining, ir_statement(IR_REPEAT, stage->position))->nested.body = inner;
-    const IrExpression *is_short =
-        ir_binary(IR_LESS, ir_binary(IR_SUBTRACT, queue.tail, queue.head), word(IR_WARP_SIZE));
-    ir_append(build_if(inner, ir_binary(IR_AND, is_short, ir_unary(IR_NOT, is_last))),
+    ir_append(build_if(inner, ir_binary(IR_LESS, queue.size, fewest)),
               ir_leave(draining, stage->position));
     IrStatement *taken = pop(inner, &queue, loop);
     const IrExpression *is_drained =
-        ir_binary(IR_AND, is_last, ir_binary(IR_EQUAL, queue.head, queue.tail));
+        ir_binary(IR_EQUAL, ir_binary(IR_BIT_OR, queue.size, fewest), word(0));
     finish_stage(spreader, inner, taken, loop->body, next + 1, is_drained);
-    ir_append(build_if(inner, is_drained), ir_leave(draining, stage->position));
+    if (!is_innermost) {
+        ir_append(build_if(inner, is_drained), ir_leave(draining, stage->position));
+    }
     return draining;
 }
 
@@ -286,7 +300,7 @@ static const IrExpression *join_loops(const SearchNest *search, size_t count,
     return number;
 }
 
-static void spread(const Spreader *spreader, IrStatement *output) {
+static void spread(Spreader *spreader, IrStatement *output) {
     const SearchNest *search = &spreader->search;
     const IrLoop *loop = search->loops.items[0]->loop;
     const IrType *type = trips_type(loop);
@@ -313,29 +327,29 @@ static void spread(const Spreader *spreader, IrStatement *output) {
     IrStatement *inner =
         finish_stage(spreader, batches->body, busy, loop->body, joined > 0 ? joined : 1,
                      ir_binary(IR_LESS_EQUAL, left, full));
-    keep_invariants(spreader->lowering, spreader->setup, inner == NULL ? batches->body : inner,
+    keep_invariants(spreader->setup, inner == NULL ? batches->body : inner,
                     ir_assigned_variables(output));
 }
 
 void lower_search(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group) {
     IrStatement *block = ir_block(statement->position);
-    Spreader spreader = {.lowering = lowering, .setup = block};
+    const IrType *byte = ir_integer_type(1, false);
+    Spreader spreader = {.setup = block,
+                         .room = ir_use(ir_temporary(block, "queues", ir_pointer_type(byte)))};
     statement->loop->clauses.reductions.count = 0;
     if (!describe_search(statement, &spreader.search)) {
         internal_error(statement->position, "a search has lost its form");
     }
     IrStatement *work = ir_block(statement->position);
     spread(&spreader, work);
+    if (spreader.room_bytes > 0) {
+        build_assign(block, spreader.room,
+                     build_call(block, "settled_shared", spreader.room->type,
+                                IR_LIST(shared_array(lowering, byte, spreader.room_bytes))));
+    }
     ir_append(block, work);
     synchronize(lowering, output, group);
     lower_for_device(lowering, output, block, ONE_THREAD);
     lowering->has_touched_memory = true;
     synchronize(lowering, output, group);
-}
-
-const IrExpression *warp_array(Lowering *lowering, const IrType *element, int64_t count) {
-    const int64_t warps = lowering->launch->workers->integer;
-    const IrExpression *all = shared_array(lowering, element, warps * count);
-    return warps == 1 ? all
-                      : ir_address(ir_index(all, size_product(thread_index(1), ir_size(count))));
 }
