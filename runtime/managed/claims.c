@@ -34,6 +34,8 @@ typedef struct {
     bool is_full;
 } Claim;
 
+uint64_t claim_count;
+
 static Need *needs;
 static size_t need_count, need_capacity;
 static bool is_claiming;
@@ -268,6 +270,7 @@ static bool needs_nothing(const Claim *claim) {
 static void make_claim(Claim *claim) {
     twins_settle();
     claim->mirror->claim++;
+    claim_count++;
     if (needs_nothing(claim))
         return;
     is_claiming = true;

@@ -8,11 +8,13 @@
 #include "managed/events.h"
 #include "managed/managed.h"
 #include "managed/pages.h"
+#include "managed/whole.h"
 #include "profile/event.h"
 
 enum {
     GUESS_LIMIT = 4096, /* pages */
     GAP_LIMIT = 1024,   /* between the pages of one pattern */
+    SHORTEST_SWEEP = 4,
     STACK_SIZE = 4 << 20,
     NOW = HISTORY_READ | HISTORY_WRITTEN,
 };
@@ -28,10 +30,6 @@ static size_t guessed_count;
 
 static uint8_t bits_for(Access access) {
     return access == ACCESS_WRITE ? NOW : HISTORY_READ;
-}
-
-static uint8_t bit_for(Access access) {
-    return access == ACCESS_WRITE ? HISTORY_WRITTEN : HISTORY_READ;
 }
 
 static bool is_closed(Page page, Access access) {
@@ -69,7 +67,7 @@ static Access follow_pattern(const Fault *fault, Page step, uint8_t pattern) {
     bool writes = true;
     for (Page page = fault->page, next = 0; used < GUESS_LIMIT; page = next, used++) {
         next = next_in_pattern(fault, page, -step, pattern);
-        if (next == page || !(page_history[next] & bit_for(fault->access)))
+        if (next == page || !(page_history[next] & history_bit(fault->access, 0)))
             break;
         writes &= (page_history[next] & HISTORY_WRITTEN) != 0;
     }
@@ -88,7 +86,7 @@ static Access follow_sweep(const Fault *fault, Page step) {
     size_t used = 0;
     for (Page page = fault->page - step;
          used < 2 * (size_t)GUESS_LIMIT && page - fault->zone.first < size &&
-         page_history[page] & bit_for(fault->access);
+         page_history[page] & history_bit(fault->access, 0);
          page -= step)
         used++;
     Page page = fault->page + step;
@@ -100,7 +98,7 @@ static Access follow_sweep(const Fault *fault, Page step) {
 /* The bit that marks the pages of the latest earlier stay that used this one so; else 0. */
 static uint8_t pattern_of(const Fault *fault) {
     for (unsigned age = 1; age < HISTORY_DEPTH; age++) {
-        const uint8_t bit = (uint8_t)(bit_for(fault->access) << age * HISTORY_BITS);
+        const uint8_t bit = history_bit(fault->access, age);
         if (page_history[fault->page] & bit)
             return bit;
     }
@@ -119,6 +117,12 @@ static Access guess_pages(const Fault *fault) {
     return access;
 }
 
+/* The size of the guess, if it is one stretch and longer than the rows of a face. */
+static size_t swept_pages(void) {
+    const size_t size = guessed_count == 1 ? guessed[0].end - guessed[0].first : 0;
+    return size >= SHORTEST_SWEEP ? size : 0;
+}
+
 static void open_pages(const Fault *fault) {
     if (page_level(fault->page) == LEVEL_VACANT) {
         pages_open(pages_vacant_round(fault->page, fault->zone), ACCESS_WRITE);
@@ -133,12 +137,13 @@ static void open_pages(const Fault *fault) {
     const Pages own = {fault->page, fault->page + 1};
     const Access access = guess_pages(fault);
     page_history[fault->page] |= bits_for(fault->access);
-    pages_fetch(own);
+    pages_fetch(own, fault->access);
     for (size_t i = 0; i < guessed_count; i++)
-        pages_fetch(guessed[i]);
+        pages_fetch(guessed[i], access);
     pages_open(own, fault->access);
     for (size_t i = 0; i < guessed_count; i++)
         pages_open(guessed[i], access);
+    whole_note_fault(fault->page, fault->access, swept_pages());
 }
 
 /* ---- The handler. The program's stack for signals is too small for a GPU's driver. ---- */

@@ -4,17 +4,24 @@
 #define GANGWAY_MANAGED_MIRROR_H
 
 #include "core/device.h"
+#include "managed/backstage.h"
 #include "managed/pages.h"
 
 enum { CHUNK_PAGES = RANGE_UNIT / HEAP_PAGE, BATCH_PAGES = 2048, MIRROR_LIMIT = 63 };
+
+/* The host's side of a page on its way. */
+typedef struct {
+    Address address;
+    unsigned char *twin; /* null unless the page is to be merged */
+    bool is_guarded;
+} HostPage;
 
 /* Pages on their way, through a pinned buffer. */
 typedef struct {
     Stream *stream;
     Address buffer;
     Address *device; /* in mapped memory */
-    Address host[BATCH_PAGES];
-    unsigned char *twins[BATCH_PAGES]; /* null unless the page is to be merged */
+    HostPage host[BATCH_PAGES];
     size_t count;
     bool is_in_flight;
 } Batch;
@@ -24,7 +31,8 @@ typedef struct {
     Batch batches[2];
     size_t current;
     bool is_busy, is_sending;
-    int memory_file;        /* while it fetches */
+    int memory_file; /* while it fetches */
+    Backstage backstage;
     int64_t reported_until; /* on the clock of profiles */
 } PageMover;
 
@@ -71,8 +79,8 @@ void mover_start(Mirror *mirror);
 /* The source must stay readable until the mover has finished. */
 void mover_send(Mirror *mirror, Pages pages, Address source);
 
-/* Writes to the pages, whatever their guards. */
-void mover_fetch(Mirror *mirror, Pages pages);
+/* Writes to guarded pages. Once the mover has finished, they may be open for this access. */
+void mover_fetch(Mirror *mirror, Pages pages, Access access);
 void mover_fetch_to(Mirror *mirror, Page page, Address destination);
 
 /* Merges the device's changes to an open page into it, and brings its twin up to date. */

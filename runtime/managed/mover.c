@@ -1,8 +1,10 @@
-/* Moves pages between the host and a mirror, in batches. A page that comes home is written through
- * /proc/self/mem while it is still guarded, so that no other thread can see it half filled. */
+/* Moves pages between the host and a mirror, in batches. A page that comes home is filled while
+ * it is still guarded, so that no other thread can see it half done: through /proc/self/mem, or
+ * backstage if it is one of many. */
 #include "core/clock.h"
 #include "core/failure.h"
 #include "device/host_copy.h"
+#include "managed/backstage.h"
 #include "managed/groups.h"
 #include "managed/mirror.h"
 #include "managed/twins.h"
@@ -14,7 +16,7 @@
 #include <unistd.h>
 
 /* With more stretches than RUN_LIMIT, one kernel that copies pages beats a copy for each. */
-enum { SLICE_PAGES = 32, RUN_LIMIT = 16 };
+enum { SLICE_PAGES = 32, RUN_LIMIT = 16, FEWEST_BACKSTAGE_PAGES = 64 };
 
 void mover_start(Mirror *mirror) {
     Device *device = mirror->device;
@@ -57,20 +59,33 @@ typedef struct {
     atomic_int error;
 } HostWork;
 
+/* How many of these pages one copy can take. */
+static size_t host_run_length(const HostPage *pages, size_t count) {
+    size_t length = 1;
+    while (length < count && !pages[0].twin && !pages[length].twin &&
+           pages[length].is_guarded == pages[0].is_guarded &&
+           pages[length].address == pages[0].address + length * HEAP_PAGE)
+        length++;
+    return length;
+}
+
 static void copy_slice(void *context, size_t slice) {
     HostWork *work = context;
     const Batch *batch = work->batch;
     const size_t end = smaller_size((slice + 1) * SLICE_PAGES, batch->count);
     for (size_t i = slice * SLICE_PAGES, length = 0; i < end; i += length) {
-        length = batch->twins[i] ? 1 : run_length(batch->host + i, end - i);
+        const HostPage *host = &batch->host[i];
+        length = host_run_length(host, end - i);
         const Address buffer = batch->buffer + i * HEAP_PAGE;
         const size_t size = length * HEAP_PAGE;
         if (work->memory_file < 0) {
-            copy_past_caches(buffer, batch->host[i], size);
-        } else if (batch->twins[i]) {
-            merge_changes(pointer_to(batch->host[i]), pointer_to(buffer), batch->twins[i], size);
-            memcpy(batch->twins[i], pointer_to(buffer), size);
-        } else if (pwrite(work->memory_file, pointer_to(buffer), size, (off_t)batch->host[i]) !=
+            copy_past_caches(buffer, host->address, size);
+        } else if (host->twin) {
+            merge_changes(pointer_to(host->address), pointer_to(buffer), host->twin, size);
+            memcpy(host->twin, pointer_to(buffer), size);
+        } else if (!host->is_guarded) {
+            copy_past_caches(host->address, buffer, size);
+        } else if (pwrite(work->memory_file, pointer_to(buffer), size, (off_t)host->address) !=
                    (ssize_t)size) {
             work->error = errno ? errno : EIO;
         }
@@ -165,6 +180,7 @@ void mover_finish(Mirror *mirror) {
     if (mover->batches[mover->current].count > 0)
         dispatch(mirror);
     complete(mirror, &mover->batches[mover->current ^ 1]);
+    backstage_return(&mover->backstage);
     if (!mover->is_sending)
         close(mover->memory_file);
     mover->is_busy = false;
@@ -185,33 +201,40 @@ static void begin(Mirror *mirror, bool is_sending) {
         fail(NULL, "managed memory needs /proc/self/mem: %s", strerror(errno));
 }
 
-static void add_pages(Mirror *mirror, Pages pages, Address host, bool is_sending,
-                      unsigned char *twin) {
-    PageMover *mover = &mirror->mover;
-    if (!mover->is_busy || mover->is_sending != is_sending)
+static void prepare(Mirror *mirror, bool is_sending) {
+    if (!mirror->mover.is_busy || mirror->mover.is_sending != is_sending)
         begin(mirror, is_sending);
-    for (Page page = pages.first; page < pages.end; page++, host += HEAP_PAGE) {
+}
+
+static void add_pages(Mirror *mirror, Pages pages, HostPage host, bool is_sending) {
+    PageMover *mover = &mirror->mover;
+    prepare(mirror, is_sending);
+    for (Page page = pages.first; page < pages.end; page++, host.address += HEAP_PAGE) {
         Batch *batch = &mover->batches[mover->current];
         batch->device[batch->count] = mirror->base + page * HEAP_PAGE;
         batch->host[batch->count] = host;
-        batch->twins[batch->count] = twin;
         if (++batch->count == BATCH_PAGES)
             dispatch(mirror);
     }
 }
 
 void mover_send(Mirror *mirror, Pages pages, Address source) {
-    add_pages(mirror, pages, source, true, NULL);
+    add_pages(mirror, pages, (HostPage){.address = source}, true);
 }
 
-void mover_fetch(Mirror *mirror, Pages pages) {
-    add_pages(mirror, pages, page_address(pages.first), false, NULL);
+void mover_fetch(Mirror *mirror, Pages pages, Access access) {
+    prepare(mirror, false);
+    const Address place = pages.end - pages.first >= FEWEST_BACKSTAGE_PAGES
+                              ? backstage_take(&mirror->mover.backstage, pages, access)
+                              : 0;
+    const HostPage host = {place ? place : page_address(pages.first), .is_guarded = !place};
+    add_pages(mirror, pages, host, false);
 }
 
 void mover_fetch_to(Mirror *mirror, Page page, Address destination) {
-    add_pages(mirror, (Pages){page, page + 1}, destination, false, NULL);
+    add_pages(mirror, (Pages){page, page + 1}, (HostPage){.address = destination}, false);
 }
 
 void mover_merge(Mirror *mirror, Page page, unsigned char *twin) {
-    add_pages(mirror, (Pages){page, page + 1}, page_address(page), false, twin);
+    add_pages(mirror, (Pages){page, page + 1}, (HostPage){page_address(page), .twin = twin}, false);
 }

@@ -134,10 +134,10 @@ static void guard(Pages pages, Level level) {
 
 /* ---- To the host ---- */
 
-void pages_fetch(Pages pages) {
+void pages_fetch(Pages pages, Access access) {
     FOR_RUNS (run, pages)
         if (page_level(run.first) == LEVEL_DEVICE)
-            mover_fetch(mirror_numbered(states[run.first] >> LEVEL_BITS), run);
+            mover_fetch(mirror_numbered(states[run.first] >> LEVEL_BITS), run, access);
 }
 
 static void lower(Pages run, Level level) {
@@ -159,7 +159,7 @@ void pages_open(Pages pages, Access access) {
 }
 
 void pages_bring_home(Pages pages, Access access) {
-    pages_fetch(pages);
+    pages_fetch(pages, access);
     pages_open(pages, access);
 }
 
@@ -176,7 +176,7 @@ static bool is_on(const Mirror *mirror, Page page) {
 void pages_recall(const Mirror *mirror, Pages pages) {
     FOR_RUNS (run, pages)
         if (is_on(mirror, run.first))
-            pages_fetch(run);
+            pages_fetch(run, ACCESS_WRITE);
     FOR_RUNS (run, pages)
         if (is_on(mirror, run.first))
             lower(run, LEVEL_HOST);

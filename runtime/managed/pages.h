@@ -30,6 +30,11 @@ extern uint64_t managed_epoch;
 enum { HISTORY_READ = 1, HISTORY_WRITTEN = 2, HISTORY_BITS = 2, HISTORY_DEPTH = 4 };
 extern uint8_t *page_history;
 
+static inline uint8_t history_bit(Access access, unsigned age) {
+    return (uint8_t)((access == ACCESS_WRITE ? HISTORY_WRITTEN : HISTORY_READ)
+                     << age * HISTORY_BITS);
+}
+
 /* Sets up the records. Until then, nothing else here may be called. */
 void pages_start(void);
 bool pages_are_started(void);
@@ -56,8 +61,9 @@ void pages_bring_home(Pages pages, Access access);
 /* The same for a call of the program's, whose line a profile names. */
 void pages_migrate(Pages pages, Access access);
 
-/* The same for many ranges in one transfer: fetch them all, then open them all. */
-void pages_fetch(Pages pages);
+/* The same for many ranges in one transfer: fetch them all, then open them all for the same
+ * access. */
+void pages_fetch(Pages pages, Access access);
 void pages_open(Pages pages, Access access);
 
 /* Gives the host, to write, those that are on this mirror. */

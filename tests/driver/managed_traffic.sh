@@ -6,7 +6,7 @@
 cat >steps.c <<'END'
 #include <stdio.h>
 #include <stdlib.h>
-enum { ROWS = 256, WIDTH = 8200 };
+enum { ROWS = 256, WIDTH = 8200, PLANES = 32 };
 static double fixed[ROWS][WIDTH];
 static void add(double (*a)[WIDTH]) {
 #pragma acc parallel loop collapse(2)
@@ -15,8 +15,8 @@ static void add(double (*a)[WIDTH]) {
             a[i][j] += 1;
 }
 static void phase(const char *name, double (*a)[WIDTH], int rows, int columns) {
-    for (int step = 0; step < 5; step++) {
-        fprintf(stderr, "phase %s\n", step == 4 ? name : "other");
+    for (int step = 0; step < 6; step++) {
+        fprintf(stderr, "phase %s\n", step == 5 ? name : "other");
         for (int i = 0; i < rows; i++)
             for (int j = 0; j < columns; j++)
                 a[i][j] += 1;
@@ -24,11 +24,22 @@ static void phase(const char *name, double (*a)[WIDTH], int rows, int columns) {
     }
     fputs("phase other\n", stderr);
 }
+static void sweep_planes(double (*a)[WIDTH]) {
+    for (int step = 0; step < 3; step++) {
+        fprintf(stderr, "phase %s\n", step == 2 ? "planes" : "other");
+        for (int i = 0; i < ROWS / PLANES; i++)
+            for (int j = 0; j < WIDTH; j += 100)
+                for (int plane = 0; plane < PLANES; plane++)
+                    a[plane * (ROWS / PLANES) + i][j] += 1;
+        add(a);
+    }
+}
 int main(void) {
     double(*a)[WIDTH] = calloc(1, sizeof fixed);
     phase("quiet", a, 0, 0);
     phase("static", fixed, 1, 1);
     phase("row", a, 1, WIDTH);
+    sweep_planes(a);
     phase("column", a, ROWS, 1);
     for (int step = 0; step < 3; step++) {
         fprintf(stderr, "phase %s\n", step ? "temporary" : "other");
@@ -39,11 +50,11 @@ int main(void) {
     fputs("phase other\n", stderr);
     double(*zeros)[WIDTH] = calloc(1, sizeof fixed);
     add(zeros);
-    printf("%g\n", a[0][0] + zeros[100][0]);
+    printf("%g %g\n", a[0][0] + zeros[100][0], a[ROWS / 2][4000]);
 }
 END
 gwc -acc=emulate -gpu=managed -O1 steps.c -o steps
-prints 26 sh -c 'NV_ACC_NOTIFY=2 ./steps 2>trace'
+prints "37 24" sh -c 'NV_ACC_NOTIFY=2 ./steps 2>trace'
 
 # moves PHASE LEAST MOST: its last step moves between these many pages, both ways together.
 moves() {
@@ -56,6 +67,9 @@ moves quiet 0 0
 moves temporary 0 0
 moves static 2 2
 moves row 34 60
+moves planes 8190 8210
+downloads=$(sed -n '/^phase planes/,/^phase other/p' trace | grep -c '^download')
+((downloads <= 30)) || fail "a sweep of many planes takes $downloads downloads"
 moves column 512 530
 
 cat >pinned.c <<'END'

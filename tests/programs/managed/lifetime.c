@@ -8,9 +8,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { N = 50000, THREADS = 4 };
+enum { N = 50000, WIDE = 1 << 20, THREADS = 4 };
 
-static long *kept;
+static long *kept, *wide;
 static pthread_barrier_t *barrier; // in the page of the threads' blocks
 
 static void add(long *a, int n, long value, int queue) {
@@ -58,13 +58,14 @@ static void forking(void) {
     printf("fork %d %ld\n", WEXITSTATUS(status), a[0]);
 }
 
-// Each thread has a small block, which shares its page with the others', and reads a common one.
+// Each thread has a small block, which shares its page with the others', and reads two common ones.
+// None may see the larger half filled.
 static void *work(void *block) {
     long *own = block;
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, NULL);
-    own[1] = sum(kept, N);
+    own[1] = sum(kept, N) + sum(wide, WIDE) - 3L * WIDE;
     for (int step = 0; step < 200; step++) {
         add(own, 1, 1, acc_async_sync);
         own[0] += 1;
@@ -78,6 +79,7 @@ static void threads(void) {
     pthread_t workers[THREADS];
     long *blocks[THREADS];
     add(kept, N, 1, acc_async_sync);
+    add(wide = calloc(WIDE, sizeof *wide), WIDE, 3, acc_async_sync);
     pthread_barrier_init(barrier = malloc(sizeof *barrier), NULL, THREADS);
     for (int i = 0; i < THREADS; i++)
         pthread_create(&workers[i], NULL, work, blocks[i] = calloc(4, sizeof(long)));
