@@ -33,11 +33,10 @@ typedef struct {
     _Atomic size_t used;  /* no span lies further in */
     Span *_Atomic *spans; /* by unit; stale for a unit that is free */
 
-    /* Makes this thread's allocations the C library's, as those of the runtime itself are. */
-    void (*divert)(bool diverts);
-
-    /* Keeps the program's signal handlers from running until it is called with false. */
-    void (*postpone_signals)(bool postpones);
+    /* The lock of managed memory. Between these calls the program's signal handlers wait, and the
+     * thread's allocations are the C library's, so that it never waits for the heap's own lock. */
+    void (*lock)(void);
+    void (*unlock)(void);
 
     /* The request that the live block at an address serves; needs gangway_use_heap_blocks. */
     bool (*block_at)(Address address, Address *start, Address *end);

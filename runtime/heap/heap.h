@@ -49,9 +49,10 @@ void catch_faults(void);
 
 /* ---- postponing.c ---- */
 
-/* As sigaction, but the handler does not run between the two calls of postpone_signals. */
+/* As sigaction, but the handler does not run while a thread has the runtime's lock. */
 int set_postponed_action(int number, const struct sigaction *action, struct sigaction *previous);
-void postpone_signals(bool postpones);
+void lock_against_signals(void);
+void unlock_against_signals(void);
 void forget_postponed_signals(void); /* in the child of a fork */
 
 /* ---- Holds ---- */

@@ -10,8 +10,9 @@
 static struct sigaction program_actions[NSIG];
 static siginfo_t noted[NSIG];
 static _Atomic uint64_t postponed; /* a bit for each signal, as in `resent` */
-static atomic_size_t busy_threads;
-static THREAD_LOCAL volatile bool is_busy;
+static pthread_mutex_t runtime_lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool is_locked;
+static THREAD_LOCAL volatile bool is_busy; /* has the lock, or waits for it */
 static THREAD_LOCAL _Atomic uint64_t resent;
 
 static uint64_t bit_of(int number) {
@@ -30,13 +31,13 @@ static bool can_wait(int number) {
 static bool postpone(int number, const siginfo_t *details) {
     const uint64_t bit = bit_of(number);
     const bool is_own = (atomic_fetch_and(&resent, ~bit) & bit) || details->si_code == SI_TKILL;
-    if (!is_busy && (is_own || busy_threads == 0))
+    if (!is_busy && (is_own || !is_locked))
         return false;
     if (postponed & bit)
         return number != SIGINT && number != SIGTERM && number != SIGQUIT;
     noted[number] = *details;
     atomic_fetch_or(&postponed, bit);
-    return busy_threads > 0 || !(atomic_fetch_and(&postponed, ~bit) & bit);
+    return is_busy || is_locked || !(atomic_fetch_and(&postponed, ~bit) & bit);
 }
 
 static void relay(int number, siginfo_t *details, void *context) {
@@ -78,19 +79,27 @@ static void resend(int number) {
     errno = error;
 }
 
-void postpone_signals(bool postpones) {
-    if (postpones) {
-        busy_threads++;
-        is_busy = true;
-        return;
-    }
+/* Other threads work for this one only once it has told them to, which orders the store. */
+void lock_against_signals(void) {
+    is_busy = true;
+    pthread_mutex_lock(&runtime_lock);
+    atomic_store_explicit(&is_locked, true, memory_order_relaxed);
+}
+
+/* A handler either sees the flag fall, or has its note seen here: on x86-64, unlocking a mutex is a
+ * full barrier. One of our own would add a twentieth to the runtime's share of a launch. */
+void unlock_against_signals(void) {
+    atomic_store_explicit(&is_locked, false, memory_order_relaxed);
+    pthread_mutex_unlock(&runtime_lock);
+#ifndef __x86_64__
+    atomic_thread_fence(memory_order_seq_cst);
+#endif
     is_busy = false;
-    busy_threads--;
+    atomic_signal_fence(memory_order_seq_cst);
     for (uint64_t rest = postponed; rest; rest &= rest - 1)
         resend(__builtin_ctzll(rest) + 1);
 }
 
 void forget_postponed_signals(void) {
     postponed = 0;
-    busy_threads = is_busy;
 }

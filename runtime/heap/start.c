@@ -10,7 +10,17 @@ static void divert(bool diverts) {
     this_thread.shelves = diverts ? NULL : this_thread.own;
 }
 
-Heap heap = {.divert = divert, .postpone_signals = postpone_signals, .block_at = find_request};
+static void lock(void) {
+    lock_against_signals();
+    divert(true);
+}
+
+static void unlock(void) {
+    divert(false);
+    unlock_against_signals();
+}
+
+Heap heap = {.lock = lock, .unlock = unlock, .block_at = find_request};
 const HeapHooks *_Atomic hooks;
 atomic_bool is_managed;
 bool records_sizes;

@@ -9,25 +9,17 @@
 #include "managed/strips.h"
 #include "managed/twins.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static THREAD_LOCAL size_t depth;
 
-/* A thread that has the lock must not wait for the heap's, so its allocations go elsewhere. */
 void managed_lock(void) {
-    if (depth == 0) {
-        program_heap->postpone_signals(true);
-        pthread_mutex_lock(&lock);
-        program_heap->divert(true);
-    }
+    if (depth == 0)
+        program_heap->lock();
     depth++;
 }
 
 void managed_unlock(void) {
-    if (--depth > 0)
-        return;
-    program_heap->divert(false);
-    pthread_mutex_unlock(&lock);
-    program_heap->postpone_signals(false);
+    if (--depth == 0)
+        program_heap->unlock();
 }
 
 bool managed_is_locked(void) {

@@ -76,9 +76,11 @@ static void measure(Device *device, Piece *piece) {
 }
 
 bool item_measure(const GangwayData *item, Address *start, Address *end) {
-    return !is_empty(item) && item->rank <= RANK_LIMIT && !item_has_rows(item) &&
-           measure_ranges(address_of(item->base), item->ranges, item->rank,
-                          (size_t)item->element_size, start, end);
+    bool is_one_piece = item->base && item->rank <= RANK_LIMIT;
+    for (int64_t i = 0; i < item->rank; i++)
+        is_one_piece &= item->ranges[i].length > 0 && !item->ranges[i].is_indirect;
+    return is_one_piece && measure_ranges(address_of(item->base), item->ranges, item->rank,
+                                          (size_t)item->element_size, start, end);
 }
 
 static Address load_pointer(Address address) {
