@@ -1,5 +1,6 @@
 /* The init, shutdown and set directives, which the matching API routines also go through. */
 #include "core/selection.h"
+#include "managed/managed.h"
 
 static THREAD_LOCAL bool initializes;
 
@@ -31,6 +32,14 @@ static void shut_down(const GangwaySource *source, acc_device_t type, const int6
             device_shut_down(device, source);
 }
 
+static void prepare(const GangwaySource *source, Device *device) {
+    if (!is_managed() || device->shares_memory)
+        return;
+    device_lock(device, source);
+    managed_prepare(device);
+    device_unlock(device);
+}
+
 void gangway_control(const GangwaySource *source, GangwayControl control,
                      const int64_t *device_type, const int64_t *device_number,
                      const int64_t *default_async) {
@@ -44,7 +53,9 @@ void gangway_control(const GangwaySource *source, GangwayControl control,
     /* Only the chosen device is opened, so that the ranks of an MPI job leave each other's GPUs
      * alone. One that is chosen by number opens at once, for the CUDA libraries called next. */
     initializes = true;
-    if (control == GANGWAY_INIT || device_number)
+    if (control == GANGWAY_INIT)
+        prepare(source, current_device(source));
+    else if (device_number)
         current_device(source);
     initializes = false;
 }

@@ -33,6 +33,11 @@ static inline size_t round_up(size_t size, size_t unit) {
     return (size + unit - 1) / unit * unit;
 }
 
+/* An index into a table of 2^bits entries. */
+static inline size_t hash_to_bits(uint64_t key, unsigned bits) {
+    return key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits);
+}
+
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -228,6 +228,7 @@ const DeviceOperations cuda_operations = {
     .download = cuda_download,
     .copy = copy,
     .copy_pages = cuda_copy_pages,
+    .compare_pages = cuda_compare_pages,
     .zero = zero,
     .resident_blocks = cuda_resident_blocks,
     .launch = cuda_launch,

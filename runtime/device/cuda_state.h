@@ -14,7 +14,9 @@ typedef struct {
     uint32_t provided_for; /* the kernel flags whose limits have been set */
     Graphs graphs;
     struct Staging *staging;
-    CudaFunction *page_kernel;
+    CudaFunction *copying_kernel, *comparing_kernel;
+    bool has_tried_page_kernels;
+    CudaResult page_kernels_result;
     Timer *spare_timers;
     CudaEvent *origin; /* of the timers, and its time on the host's clock */
     int64_t origin_time;
@@ -45,6 +47,7 @@ Address cuda_reserve_range(Device *device, size_t size);
 bool cuda_map_range(Device *device, Address address, size_t size);
 void cuda_unmap_range(Device *device, Address address, size_t size);
 void cuda_copy_pages(Device *device, Stream *stream, const PageCopy *copy);
+void cuda_compare_pages(Device *device, Stream *stream, const PageComparison *comparison);
 bool cuda_pin(Device *device, Address host, size_t size);
 void cuda_unpin(Device *device, Address host);
 

@@ -362,6 +362,15 @@ static void copy_pages(Device *device, Stream *stream, const PageCopy *pages) {
     }
 }
 
+static void compare_pages(Device *device, Stream *stream, const PageComparison *pages) {
+    (void)stream;
+    finish_all(device);
+    uint8_t *differs = pointer_to(pages->differs);
+    for (size_t i = 0; i < pages->count; i++)
+        differs[i] = memcmp(pointer_to(pages->first + i * PAGE_SIZE),
+                            pointer_to(pages->second + i * PAGE_SIZE), PAGE_SIZE) != 0;
+}
+
 static void zero(Device *device, Stream *stream, Address address, size_t size) {
     if (checker_is_on)
         check_overwritten(address, size);
@@ -495,6 +504,7 @@ const DeviceOperations emulated_operations = {
     .download = download,
     .copy = copy,
     .copy_pages = copy_pages,
+    .compare_pages = compare_pages,
     .zero = zero,
     .poison = poison,
     .resident_blocks = resident_blocks,

@@ -37,6 +37,14 @@ typedef struct {
     uint64_t is_upload;
 } PageCopy;
 
+/* Two stretches of `count` such pages on the device. Each page gets a byte of `differs`, in mapped
+ * host memory: 0 if it is the same in both, else 1. A device that cannot tell leaves them. */
+typedef struct {
+    Address first, second;
+    uint64_t count;
+    Address differs;
+} PageComparison;
+
 enum { RANGE_UNIT = 2 << 20 };
 
 /* On the clock of clock_now. */
@@ -95,6 +103,7 @@ typedef struct {
     /* Either side may also be mapped host memory. */
     void (*copy)(Device *device, Stream *stream, Address destination, Address source, size_t size);
     void (*copy_pages)(Device *device, Stream *stream, const PageCopy *copy);
+    void (*compare_pages)(Device *device, Stream *stream, const PageComparison *comparison);
     void (*zero)(Device *device, Stream *stream, Address address, size_t size);
 
     /* Marks memory as undefined. Null for a kind that leaves it as it is. */

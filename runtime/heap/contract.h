@@ -78,8 +78,9 @@ typedef struct {
     /* Ends the life of a large block's span. */
     void (*retire)(Span *span);
 
-    /* Returns whether the fault was on a guarded page, which is now open. */
-    bool (*mend)(Address address, Access access);
+    /* Returns whether the fault was on a guarded page, which is now open. `code` is the faulting
+     * instruction, or 0. */
+    bool (*mend)(Address address, Access access, Address code);
 
     void (*hold)(Hold *hold);
     void (*release)(Hold *hold);

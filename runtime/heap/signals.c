@@ -26,6 +26,15 @@ static Access access_of(const ucontext_t *context) {
 #endif
 }
 
+static Address code_of(const ucontext_t *context) {
+#ifdef __x86_64__
+    return (Address)context->uc_mcontext.gregs[REG_RIP];
+#else
+    (void)context;
+    return 0;
+#endif
+}
+
 /* With the default action, a true fault happens again and ends the program where it arose. */
 static void pass_on(int number, siginfo_t *details, ucontext_t *context) {
     const struct sigaction action = program_action;
@@ -52,8 +61,9 @@ static void pass_on(int number, siginfo_t *details, ucontext_t *context) {
 
 static void handle(int number, siginfo_t *details, void *context) {
     const int error = errno;
-    const bool is_mended = details->si_code == SEGV_ACCERR &&
-                           hooks->mend(address_of(details->si_addr), access_of(context));
+    const bool is_mended =
+        details->si_code == SEGV_ACCERR &&
+        hooks->mend(address_of(details->si_addr), access_of(context), code_of(context));
     errno = error;
     if (!is_mended)
         pass_on(number, details, context);

@@ -8,8 +8,10 @@
 #include "managed/groups.h"
 #include "managed/loans.h"
 #include "managed/plain.h"
+#include "managed/snapshots.h"
 #include "managed/strips.h"
 #include "managed/twins.h"
+#include "managed/whole.h"
 #include "memory/hoist.h"
 
 #include <stdlib.h>
@@ -33,8 +35,6 @@ typedef struct {
     const SpanUse *fellow; /* of all marked roots, if the kernel may store pointers */
     bool is_full;
 } Claim;
-
-uint64_t claim_count;
 
 static Need *needs;
 static size_t need_count, need_capacity;
@@ -198,6 +198,8 @@ static void run_round(Claim *claim) {
 static void hand_over(const Claim *claim, const Need *need) {
     if (is_granted(claim, need))
         return;
+    if (need->access == ACCESS_WRITE && !need->is_group && need->use)
+        snapshot_consider(claim->mirror, need->use);
     if (need->access == ACCESS_WRITE && !need->is_group)
         pages_hand_over(claim->mirror, need->pages);
     if (need->access == ACCESS_WRITE && need->is_group)
@@ -230,8 +232,7 @@ static bool has_small_block(const Mirror *mirror, const Span *span, Address addr
         Address address;
         Grant grant;
     } latest[1 << SMALL_GRANT_BITS];
-    struct SmallGrant *known =
-        &latest[address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SMALL_GRANT_BITS)];
+    struct SmallGrant *known = &latest[hash_to_bits(address, SMALL_GRANT_BITS)];
     if (known->address == address && grant_covers(&known->grant, mirror, access))
         return true;
     if (!pages_are_in_place(mirror, block_pages(span, address), access))
@@ -270,7 +271,7 @@ static bool needs_nothing(const Claim *claim) {
 static void make_claim(Claim *claim) {
     twins_settle();
     claim->mirror->claim++;
-    claim_count++;
+    whole_end_visits();
     if (needs_nothing(claim))
         return;
     is_claiming = true;

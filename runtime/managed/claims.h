@@ -21,8 +21,6 @@ typedef struct {
     size_t count, capacity;
 } Roots;
 
-extern uint64_t claim_count; /* on all devices */
-
 /* `flags` is a set of GangwayKernelFlag. */
 void claim_for_kernel(Region *region, const Roots *roots, uint32_t flags);
 

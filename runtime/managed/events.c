@@ -6,8 +6,10 @@
 #include "managed/groups.h"
 #include "managed/loans.h"
 #include "managed/managed.h"
+#include "managed/snapshots.h"
 #include "managed/strips.h"
 #include "managed/twins.h"
+#include "managed/whole.h"
 
 static THREAD_LOCAL size_t depth;
 
@@ -32,6 +34,8 @@ void managed_retire(Span *span) {
     span->plain_at = 0;
     if (span->use) {
         const Pages pages = span_pages(span);
+        whole_end_visits();
+        snapshots_end(pages);
         strips_end(pages);
         pages_discard(pages);
         use_end(span);
@@ -98,7 +102,14 @@ void managed_release(Hold *hold) {
     managed_unlock();
 }
 
-/* ---- Leaving a device ---- */
+/* ---- Opening and leaving a device ---- */
+
+/* A first comparison makes the driver compile the kernels that move pages. */
+void managed_prepare(Device *device) {
+    Mirror *mirror = mirror_of(device);
+    const Address page = mirror->mover.batches[1].buffer;
+    mover_compare(mirror, page, page, 1);
+}
 
 static void open_everything(Access access) {
     if (!pages_are_started())

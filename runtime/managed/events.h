@@ -5,7 +5,7 @@
 
 #include "heap/contract.h"
 
-bool managed_mend(Address address, Access access);
+bool managed_mend(Address address, Access access, Address code);
 void managed_retire(Span *span);
 void managed_hold(Hold *hold);
 void managed_release(Hold *hold);

@@ -23,6 +23,7 @@ typedef struct {
     Page page;
     Pages zone;
     Access access;
+    Address code;
 } Fault;
 
 static Pages guessed[GUESS_LIMIT];
@@ -134,6 +135,7 @@ static void open_pages(const Fault *fault) {
                          ACCESS_WRITE);
         return;
     }
+    whole_before_fault(fault->page, fault->code);
     const Pages own = {fault->page, fault->page + 1};
     const Access access = guess_pages(fault);
     page_history[fault->page] |= bits_for(fault->access);
@@ -143,7 +145,7 @@ static void open_pages(const Fault *fault) {
     pages_open(own, fault->access);
     for (size_t i = 0; i < guessed_count; i++)
         pages_open(guessed[i], access);
-    whole_note_fault(fault->page, fault->access, swept_pages());
+    whole_after_fault(fault->page, fault->access, swept_pages());
 }
 
 /* ---- The handler. The program's stack for signals is too small for a GPU's driver. ---- */
@@ -189,7 +191,7 @@ static bool mend(Address address, Fault fault) {
     return true;
 }
 
-bool managed_mend(Address address, Access access) {
+bool managed_mend(Address address, Access access, Address code) {
     if (!pages_are_started() || processor_is_running())
         return false;
     const size_t zone = !is_heap_address(address);
@@ -197,7 +199,8 @@ bool managed_mend(Address address, Access access) {
         return false;
     managed_lock();
     const bool is_mended =
-        !current && mend(address, (Fault){.zone = zone_pages(zone), .access = access});
+        !current &&
+        mend(address, (Fault){.zone = zone_pages(zone), .access = access, .code = code});
     managed_unlock();
     return is_mended;
 }

@@ -9,7 +9,6 @@
 
 #include "managed/pages.h"
 #include "managed/statics.h"
-#include "managed/whole.h"
 
 /* What a mirror was last given. It stands while the epoch does. */
 typedef struct {
@@ -36,8 +35,8 @@ typedef struct SpanUse {
     const char *name;                  /* of a pointer that led to it */
     Grant grant;                       /* of a span with one block */
     uint64_t last_claim, quiet_claims; /* since the host last touched it; see strips.c */
-    Visit visit;
-    Group *group; /* null while no block is marked */
+    bool came_home_whole;              /* since a kernel last wrote it; see snapshots.c */
+    Group *group;                      /* null while no block is marked */
     struct SpanUse *previous, *next;
     struct SpanUse *previous_use, *next_use; /* among all */
     uint64_t marks[];

@@ -81,6 +81,9 @@ bool managed_open(Address host, size_t size, Access access);
 /* Gives up some of the device's memory, and says whether it could. */
 bool managed_make_room(Device *device);
 
+/* Sets up what the first launch would, for the init directive. */
+void managed_prepare(Device *device);
+
 /* Brings everything home from the device. */
 void managed_leave(Device *device);
 

@@ -2,6 +2,7 @@
 #include "managed/mirror.h"
 
 #include "core/failure.h"
+#include "managed/snapshots.h"
 #include "managed/statics.h"
 #include "managed/strips.h"
 #include "memory/transfer.h"
@@ -82,6 +83,7 @@ static void remove_extent(Mirror *mirror, Extent **link) {
     Extent *extent = *link;
     mover_finish(mirror);
     mirror_drain(mirror);
+    snapshots_end(pages_of(extent));
     strips_end(pages_of(extent));
     pages_recall(mirror, pages_of(extent));
     mirror->device->operations->unmap_range(mirror->device, address_on(mirror, extent),
@@ -110,7 +112,7 @@ void mirror_trim(Mirror *mirror) {
 }
 
 bool mirror_evict(Mirror *mirror) {
-    if (remove_empty_extents(mirror))
+    if (snapshots_make_room(mirror) || remove_empty_extents(mirror))
         return true;
     Extent **oldest = NULL;
     for (Extent **link = &mirror->all_extents; *link; link = &(*link)->next)

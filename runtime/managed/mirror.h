@@ -86,6 +86,13 @@ void mover_fetch_to(Mirror *mirror, Page page, Address destination);
 /* Merges the device's changes to an open page into it, and brings its twin up to date. */
 void mover_merge(Mirror *mirror, Page page, unsigned char *twin);
 
+/* These two work on `count` pages within the device, and wait. The second gives a byte for each,
+ * which is 0 if the two are equal there, and 1 if not or if the device cannot tell. They last until
+ * the mover is next used. */
+enum { COMPARED_PAGES_LIMIT = BATCH_PAGES * HEAP_PAGE };
+void mover_duplicate(Mirror *mirror, Address destination, Address source, size_t count);
+const uint8_t *mover_compare(Mirror *mirror, Address first, Address second, size_t count);
+
 void mover_finish(Mirror *mirror);
 
 /* Waits without delivering results, since that may be what met a guard. */

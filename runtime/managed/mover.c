@@ -238,3 +238,26 @@ void mover_fetch_to(Mirror *mirror, Page page, Address destination) {
 void mover_merge(Mirror *mirror, Page page, unsigned char *twin) {
     add_pages(mirror, (Pages){page, page + 1}, (HostPage){page_address(page), .twin = twin}, false);
 }
+
+/* ---- Within the device ---- */
+
+void mover_duplicate(Mirror *mirror, Address destination, Address source, size_t count) {
+    Device *device = mirror->device;
+    Stream *stream = mirror->mover.batches[0].stream;
+    mover_finish(mirror);
+    mirror_drain(mirror);
+    device->operations->copy(device, stream, destination, source, count * HEAP_PAGE);
+    await_stream(device, stream);
+}
+
+const uint8_t *mover_compare(Mirror *mirror, Address first, Address second, size_t count) {
+    Device *device = mirror->device;
+    const Batch *batch = &mirror->mover.batches[0];
+    mover_finish(mirror);
+    mirror_drain(mirror);
+    memset(pointer_to(batch->buffer), true, count);
+    device->operations->compare_pages(device, batch->stream,
+                                      &(PageComparison){first, second, count, batch->buffer});
+    await_stream(device, batch->stream);
+    return pointer_to(batch->buffer);
+}

@@ -3,6 +3,7 @@
 
 #include "core/failure.h"
 #include "managed/mirror.h"
+#include "managed/snapshots.h"
 #include "managed/statics.h"
 #include "managed/twins.h"
 #include "profile/event.h"
@@ -91,6 +92,10 @@ static uint8_t state_on(const Mirror *mirror, Level level) {
     return (uint8_t)(mirror->number << LEVEL_BITS | level);
 }
 
+bool page_is_shared_with(const Mirror *mirror, Page page) {
+    return states[page] == state_on(mirror, LEVEL_SHARED);
+}
+
 /* The first page whose state, under the mask, is not this one. */
 static Page skip_states(Page page, Page end, uint8_t state, uint8_t mask) {
     const uint64_t bytes = UINT64_MAX / UINT8_MAX;
@@ -146,6 +151,7 @@ static void lower(Pages run, Level level) {
     mover_finish(mirror);
     if (was_on_device)
         twins_watch_exposed(mirror, run);
+    snapshots_forget(run);
     guard(run, level);
     set_state(run, level == LEVEL_HOST ? 0 : state_on(mirror, level));
     managed_epoch++;
@@ -205,6 +211,7 @@ void pages_discard(Pages pages) {
     const uint8_t state =
         is_whole && may_stay_on_device(pages.first) ? states[pages.first] | LEVEL_VACANT : 0;
     twins_discard(pages);
+    snapshots_forget(pages);
     if (state == 0 && (!is_whole || states[pages.first] != 0))
         guard(pages, LEVEL_HOST);
     FOR_RUNS (run, pages)

@@ -43,6 +43,7 @@ Page page_count(void);
 Page page_of(Address host);
 Address page_address(Page page);
 Level page_level(Page page);
+bool page_is_shared_with(const Mirror *mirror, Page page);
 
 /* The heap's pages that are in use, and static data's. */
 enum { ZONE_COUNT = 2 };

@@ -1,21 +1,17 @@
 /* Guesses that the host is about to use the whole of a large block, as a loop does that has yet to
  * be ported. Such a loop may sweep along dozens of rows at once, and would take many faults on
- * each. Expects the lock. */
+ * each. All calls expect the lock. */
 #ifndef GANGWAY_MANAGED_WHOLE_H
 #define GANGWAY_MANAGED_WHOLE_H
 
 #include "managed/pages.h"
 
-/* The host's faults on a block since the last claim. */
-typedef struct {
-    uint64_t claim_count;
-    struct Tally {
-        size_t faults, swept_pages;
-    } reads, writes;
-} Visit;
+/* Both may open the page's block. `code` is the instruction that met the guard, or 0. */
+void whole_before_fault(Page page, Address code);
+void whole_after_fault(Page page, Access access, size_t swept_pages);
 
-/* Notes a fault for which this many pages of a sweep were opened. May open the rest of its block.
+/* Learns from what the host has done since the last call. Comes before a claim, or a block's end.
  */
-void whole_note_fault(Page page, Access access, size_t swept_pages);
+void whole_end_visits(void);
 
 #endif

@@ -34,6 +34,23 @@ static void sweep_planes(double (*a)[WIDTH]) {
         add(a);
     }
 }
+// The kernel changes one row, and in the last step undoes what the host did to it.
+static double read_all(double (*a)[WIDTH]) {
+    double sum = 0;
+    for (int step = 0; step < 4; step++) {
+        fprintf(stderr, "phase %s\n", step == 2 ? "halo" : "other");
+        const double value = step < 3 ? step + 1 : 3;
+        if (step == 3)
+            a[50][0] = -100;
+#pragma acc parallel loop
+        for (int j = 0; j < WIDTH; j++)
+            a[50][j] = value;
+        for (int i = 0; i < ROWS; i++)
+            for (int j = 0; j < WIDTH; j += 100)
+                sum += a[i][j];
+    }
+    return sum;
+}
 int main(void) {
     double(*a)[WIDTH] = calloc(1, sizeof fixed);
     phase("quiet", a, 0, 0);
@@ -50,11 +67,12 @@ int main(void) {
     fputs("phase other\n", stderr);
     double(*zeros)[WIDTH] = calloc(1, sizeof fixed);
     add(zeros);
-    printf("%g %g\n", a[0][0] + zeros[100][0], a[ROWS / 2][4000]);
+    const double sum = read_all(calloc(1, sizeof fixed));
+    printf("%g %g %g\n", a[0][0] + zeros[100][0], a[ROWS / 2][4000], sum);
 }
 END
 gwc -acc=emulate -gpu=managed -O1 steps.c -o steps
-prints "37 24" sh -c 'NV_ACC_NOTIFY=2 ./steps 2>trace'
+prints "37 24 738" sh -c 'NV_ACC_NOTIFY=2 ./steps 2>trace'
 
 # moves PHASE LEAST MOST: its last step moves between these many pages, both ways together.
 moves() {
@@ -70,6 +88,7 @@ moves row 34 60
 moves planes 8190 8210
 downloads=$(sed -n '/^phase planes/,/^phase other/p' trace | grep -c '^download')
 ((downloads <= 30)) || fail "a sweep of many planes takes $downloads downloads"
+moves halo 17 32
 moves column 512 530
 
 cat >pinned.c <<'END'
