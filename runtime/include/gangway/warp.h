@@ -1,4 +1,4 @@
-/* What the 32 lanes of a whole warp do together, for a search. All of them make each call. */
+/* What the lanes of a search do together. The block is one warp, and all of it makes each call. */
 #ifndef GANGWAY_WARP_H
 #define GANGWAY_WARP_H
 
@@ -11,18 +11,6 @@ GW_INLINE gw_u32 gw_from_lane(gw_u32 value, gw_u32 lane) {
 }
 
 #define gw_last_lane(value) gw_from_lane(value, GW_WARP - 1)
-
-/* The bits that any lane sets. */
-GW_INLINE gw_u32 gw_merge_bits(gw_u32 bits) {
-#if defined(__CUDACC__) && __CUDA_ARCH__ >= 800
-    return __reduce_or_sync(GW_ALL_LANES, bits);
-#else
-    for (gw_u32 distance = 1; distance < GW_WARP; distance *= 2) {
-        bits |= gw_from_lane(bits, gw_lane() ^ distance);
-    }
-    return bits;
-#endif
-}
 
 #ifdef __CUDACC__
 
@@ -39,6 +27,18 @@ GW_INLINE void *gw_settled_address(void *address) {
 
 GW_INLINE void *gw_settled_shared(void *shared) {
     return __cvta_shared_to_generic(gw_from_lane((gw_u32)__cvta_generic_to_shared(shared), 0));
+}
+
+/* The bits that any lane sets. */
+GW_INLINE gw_u32 gw_merge_bits(gw_u32 bits) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_or_sync(GW_ALL_LANES, bits);
+#else
+    for (gw_u32 distance = 1; distance < GW_WARP; distance *= 2) {
+        bits |= gw_from_lane(bits, gw_lane() ^ distance);
+    }
+    return bits;
+#endif
 }
 
 GW_INLINE gw_u32 gw_lanes_below(void) {
@@ -69,13 +69,23 @@ GW_INLINE gw_u32 gw_running_sum(gw_u32 value) {
 #define gw_settled_shared(shared) (shared)
 #define gw_lanes_below() gw_first_lanes(gw_lane())
 
-GW_INLINE gw_u32 gw_running_sum(gw_u32 value) {
-    for (gw_u32 distance = 1; distance < GW_WARP; distance *= 2) {
-        const gw_u32 other = gw_from_lane(value, (gw_lane() - distance) % GW_WARP);
-        value += gw_lane() >= distance ? other : 0;
+/* Each shuffle would switch among all the lanes, so they meet in memory instead. Two rounds' values
+ * have their own places, as a lane may come to the next while another still reads. */
+GW_INLINE gw_u32 gw_gather_lanes(gw_u32 value, gw_u32 count, bool adds) {
+    GW_SHARED gw_u32 rounds[2][GW_WARP];
+    GW_SHARED gw_u32 turns[GW_WARP];
+    gw_u32 *values = rounds[turns[gw_lane()]++ % 2];
+    values[gw_lane()] = value;
+    gw_whole_warp_barrier();
+    gw_u32 result = 0;
+    for (gw_u32 lane = 0; lane < count; lane++) {
+        result = adds ? result + values[lane] : result | values[lane];
     }
-    return value;
+    return result;
 }
+
+#define gw_merge_bits(bits) gw_gather_lanes(bits, GW_WARP, false)
+#define gw_running_sum(value) gw_gather_lanes(value, gw_lane() + 1, true)
 
 #endif
 
