@@ -265,25 +265,29 @@ static bool can_rehearse(SearchNest *search, IrStatementList statements) {
     return !is_risky;
 }
 
-/* A late statement keeps the scalars that it reads as they were, but not arrays and records. */
-static bool can_wait(const SearchNest *search, IrStatement *statement, bool *follows_late) {
-    const bool is_itself_late = is_late(search, statement);
-    if (!is_itself_late && (statement->kind == IR_BLOCK || statement->kind == IR_IF)) {
-        bool can = true;
+/* A late statement keeps the scalars that it reads as they were, but not arrays and records.
+ * `awaited` has what the late statements so far mention. */
+static bool can_wait(const SearchNest *search, IrStatement *statement, IrVariableList *awaited) {
+    if (is_late(search, statement)) {
+        const IrVariableList mentioned = ir_free_variables(statement);
+        FOR_EACH (variable, mentioned) {
+            ir_add_variable(awaited, *variable);
+        }
+        return !jumps_out(statement);
+    }
+    bool can = true;
+    if (statement->kind == IR_BLOCK || statement->kind == IR_IF) {
         const IrStatementList children = ir_children(statement);
         FOR_EACH (child, children) {
-            can &= can_wait(search, *child, follows_late);
+            can &= can_wait(search, *child, awaited);
         }
         return can;
     }
-    *follows_late |= is_itself_late;
     const IrVariableList assigned = ir_assigned_variables(statement);
     FOR_EACH (variable, assigned) {
-        if (!is_itself_late && *follows_late && ir_type_is_aggregate((*variable)->type)) {
-            return false;
-        }
+        can &= !ir_type_is_aggregate((*variable)->type) || !ir_has_variable(*awaited, *variable);
     }
-    return !is_itself_late || !jumps_out(statement);
+    return can;
 }
 
 bool describe_search(IrStatement *loop, SearchNest *search) {
@@ -292,8 +296,7 @@ bool describe_search(IrStatement *loop, SearchNest *search) {
         return false;
     }
     spread_lateness(search);
-    bool follows_late = false;
-    return can_wait(search, search_body(search), &follows_late) &&
+    return can_wait(search, search_body(search), &(IrVariableList){0}) &&
            can_rehearse(search, late_statements(search, search_body(search))) &&
            claim_slots(search);
 }

@@ -206,6 +206,8 @@ static void keep_in_block(Keeper *keeper, IrStatement *block, bool starts_stretc
                                                                       : ir_children(statement);
         FOR_EACH (body, bodies) {
             Keeper inner = *keeper;
+            /* Iterations that run side by side have no first one. */
+            inner.is_sure &= statement->kind != IR_LOOP || statement->loop->batch <= 1;
             keep_in_block(&inner, *body, true);
             keeper->count = inner.count;
         }

@@ -8,7 +8,6 @@
 #include "analysis/scalars.h"
 #include "analysis/search.h"
 #include "ir/build.h"
-#include "ir/dump.h"
 #include "ir/walk.h"
 #include "passes/schedule/schedule.h"
 
@@ -26,7 +25,7 @@ typedef struct {
     const IrExpression *condition;
     IrStatementList others; /* parallel loops outside the searches */
     size_t searches;
-    bool has_serial_work;
+    bool has_serial_work, tests_overlap;
 } Finder;
 
 /* ---- Bringing a loop into form. None of this changes what it does, but for the cells. ---- */
@@ -186,7 +185,7 @@ static bool is_open_search(const Finder *finder, const SearchNest *search) {
 }
 
 /* The host's condition for running it on the lanes, or null. */
-static const IrExpression *condition_for(const Finder *finder, const SearchNest *search,
+static const IrExpression *condition_for(Finder *finder, const SearchNest *search,
                                          IrExpressionList cells) {
     const IrLaunch *launch = finder->plan->launch;
     const IrExpression *condition = pays(finder, search);
@@ -198,10 +197,18 @@ static const IrExpression *condition_for(const Finder *finder, const SearchNest 
         condition =
             ir_binary(IR_AND, condition, ir_unary(IR_NOT, size_is_equal(known, ir_size(0))));
     }
+    if (ir_is_integer(condition, false)) {
+        return NULL;
+    }
     const IrExpression *are_apart = keep_lists_apart(search, cells, launch);
-    return are_apart == NULL || ir_is_integer(condition, false)
-               ? NULL
-               : ir_binary(IR_AND, condition, are_apart);
+    if (are_apart == NULL) {
+        remark(finder->plan->procedure, search->loops.items[0]->position,
+               "The lanes cannot share this loop: a list that it appends to may overlap other data "
+               "that it uses");
+        return NULL;
+    }
+    finder->tests_overlap |= !ir_is_integer(are_apart, true);
+    return ir_binary(IR_AND, condition, are_apart);
 }
 
 static void mark_search(Finder *finder, const SearchNest *search) {
@@ -216,11 +223,12 @@ static void mark_search(Finder *finder, const SearchNest *search) {
                     (IrReduction){{.variable = counter->variable}, IR_ADD, true});
     }
     const uint32_t last = LIST_AT(search->loops, search->loops.count - 1)->position.line;
-    LIST_APPEND(&finder->plan->notes,
-                arena_format("The lanes share the %s, and append to its lists in order",
-                             search->loops.count == 1 ? arena_format("loop at line %u", last)
-                                                      : arena_format("nest at lines %u to %u",
-                                                                     root->position.line, last)));
+    LIST_APPEND(
+        &finder->plan->notes,
+        arena_format("The lanes share the %s, and append to its lists in order",
+                     last == root->position.line
+                         ? arena_format("loop at line %u", last)
+                         : arena_format("nest at lines %u to %u", root->position.line, last)));
     finder->searches++;
 }
 
@@ -267,6 +275,10 @@ static void find_searches(Finder *finder, IrStatement *statement, IrExpressionLi
         take_search(finder, statement, *stored)) {
         return;
     }
+    if (statement->kind == IR_SWITCH) {
+        finder->has_serial_work |= ir_contains(statement, IR_LOOP);
+        return;
+    }
     const size_t earlier = finder->searches;
     const bool is_straight = statement->kind == IR_BLOCK && statement->block.exit == NULL;
     const IrStatementList children = ir_children(statement);
@@ -284,8 +296,7 @@ const IrExpression *spread_searches(Plan *plan, IrLoop *nest, IrStatement *host)
     (void)host;
     IrLaunch *launch = plan->launch;
     IrStatement *body = nest_body(nest);
-    if ((nest->clauses.levels & IR_VECTOR) != 0 || ir_contains(body, IR_SWITCH) ||
-        writes_gang_state(plan, nest)) {
+    if ((nest->clauses.levels & IR_VECTOR) != 0 || writes_gang_state(plan, nest)) {
         return NULL;
     }
     Finder finder = {.plan = plan,
@@ -301,7 +312,11 @@ const IrExpression *spread_searches(Plan *plan, IrLoop *nest, IrStatement *host)
     }
     FOR_EACH (loop, finder.others) {
         Plan inner = {.body = *loop, .launch = launch, .procedure = plan->procedure};
+        (*loop)->loop->batch = 0;
         assign_gpu_levels(&inner, IR_VECTOR);
+    }
+    if (finder.tests_overlap) {
+        LIST_APPEND(&plan->notes, "A test at run time finds that the lists overlap no other data");
     }
     nest->levels = IR_GANG;
     launch->is_tiled = false;
