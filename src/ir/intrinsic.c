@@ -90,7 +90,8 @@ static const IrIntrinsic intrinsics[] = {
     /* Searches: see warp.h. */
     ACTION("vote"), ACTION("merge_bits"), ACTION("running_sum"), ACTION("last_lane"),
     ACTION("whole_warp_barrier"), QUERY("lanes_below"), QUERY("leading_zeros"),
-    QUERY("lane_bit"), ACTION("settled_address"), ACTION("settled_shared"),
+    ACTION("take_from_lane"), QUERY("lane_bit"),
+    ACTION("settled_address"), ACTION("settled_shared"),
 
     /* -acc=check and -gpu=autocompare: see watch.h. */
     QUERY("watch_base"), QUERY("check_access"), QUERY("check_scalar"), ACTION("check_birth"),

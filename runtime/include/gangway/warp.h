@@ -4,9 +4,11 @@
 
 #define GW_ALL_LANES (~0U)
 #define gw_whole_warp_barrier() gw_warp_barrier(GW_ALL_LANES)
+#define gw_take_from_lane(variable, lane)                                                          \
+    gw_shuffle(&(variable), sizeof(variable), GW_ALL_LANES, lane)
 
 GW_INLINE gw_u32 gw_from_lane(gw_u32 value, gw_u32 lane) {
-    gw_shuffle(&value, sizeof value, GW_ALL_LANES, lane);
+    gw_take_from_lane(value, lane);
     return value;
 }
 

@@ -59,10 +59,6 @@ const IrExpression *bits_below_lane(const IrExpression *bits) {
     return ir_binary(IR_BIT_AND, bits, build_query("lanes_below", word_type(), NO_ARGUMENTS));
 }
 
-static const IrExpression *leading_zeros(const IrExpression *bits) {
-    return build_query("leading_zeros", word_type(), IR_LIST(bits));
-}
-
 static void grow(IrStatement *output, const IrExpression *place, const IrExpression *amount) {
     build_assign(output, place, ir_binary(IR_ADD, place, ir_convert(place->type, amount)));
 }
@@ -93,12 +89,17 @@ static const IrExpression *trips_from(IrStatement *output, const IrLoop *loop,
                      ir_binary(IR_ADD, steps, ir_integer(type, 1)), ir_integer(type, 0));
 }
 
+/* In the unsigned type, since an index that is never used may be out of range. */
+static const IrExpression *index_after(const IrLoop *loop, const IrExpression *first,
+                                       const IrExpression *steps) {
+    const IrType *type = trips_type(loop);
+    return ir_binary(IR_ADD, ir_convert(type, first),
+                     ir_binary(IR_MULTIPLY, ir_convert(type, steps), ir_convert(type, loop->step)));
+}
+
 static void set_index(IrStatement *output, const IrLoop *loop, const IrExpression *first,
                       const IrExpression *number) {
-    const IrType *type = trips_type(loop);
-    const IrExpression *distance =
-        ir_binary(IR_MULTIPLY, ir_convert(type, number), ir_convert(type, loop->step));
-    build_assign(output, ir_use(loop->index), ir_binary(IR_ADD, ir_convert(type, first), distance));
+    build_assign(output, ir_use(loop->index), index_after(loop, first, number));
 }
 
 /* ---- Queues ---- */
@@ -163,49 +164,51 @@ static void push(IrStatement *output, const Queue *queue) {
     grow(output, queue->size, count_bits(senders));
 }
 
-/* A bit for each lane that gets the last iteration of an entry. Each lane looks at one entry, and
- * cuts its trips down to what can matter, so that the sum cannot overflow. */
-static const IrExpression *find_ends(IrStatement *output, const Queue *queue) {
+/* Each lane looks at one entry, and cuts its trips down to what can matter, so that their sum
+ * cannot overflow. Sets `origin` to the index that lane 0 would have if the entry's loop reached
+ * back to it. Returns a bit for each lane that gets the last iteration of an entry. */
+static const IrExpression *find_ends(IrStatement *output, const Queue *queue, const IrLoop *loop,
+                                     const IrExpression *origin) {
     const IrType *type = queue->done->type;
     const IrExpression *beyond = ir_integer(type, IR_WARP_SIZE + 1);
-    const IrExpression *trips =
-        ir_save(output, "trips", entry(&queue->trips, ir_binary(IR_ADD, queue->head, lane())));
-    const IrExpression *left = ir_binary(
-        IR_SUBTRACT, trips,
-        ir_select(ir_binary(IR_EQUAL, lane(), word(0)), queue->done, ir_integer(type, 0)));
+    const IrExpression *own = ir_binary(IR_ADD, queue->head, lane());
+    const IrExpression *done =
+        ir_save(output, "done",
+                ir_select(ir_binary(IR_EQUAL, lane(), word(0)), queue->done, ir_integer(type, 0)));
+    const IrExpression *left = ir_binary(IR_SUBTRACT, entry(&queue->trips, own), done);
     const IrExpression *share = ir_save(output, "share", ir_binary(IR_MINIMUM, left, beyond));
-    share = ir_select(ir_binary(IR_LESS, lane(), queue->size), share, beyond);
+    const IrExpression *counted = ir_select(ir_binary(IR_LESS, lane(), queue->size), share, beyond);
     const IrExpression *end =
-        build_call(output, "running_sum", word_type(), IR_LIST(ir_convert(word_type(), share)));
+        build_call(output, "running_sum", word_type(), IR_LIST(ir_convert(word_type(), counted)));
+    const IrExpression *start = ir_binary(IR_SUBTRACT, ir_convert(type, end), share);
+    build_assign(output, origin,
+                 index_after(loop, entry(&queue->first, own), ir_binary(IR_SUBTRACT, done, start)));
     const IrExpression *bit =
         build_query("lane_bit", word_type(), IR_LIST(ir_binary(IR_SUBTRACT, end, word(1))));
     return build_call(output, "merge_bits", word_type(), IR_LIST(bit));
 }
 
-/* How many iterations of an entry come before a lane, given the ends below that lane. */
-static const IrExpression *iterations_before(const Queue *queue, const IrExpression *ends,
-                                             const IrExpression *place) {
+/* The lanes after the last end have begun an entry, or gone on with the one at the head. */
+static void advance(IrStatement *output, const Queue *queue, const IrExpression *ends) {
     const IrType *type = queue->done->type;
-    const IrExpression *since_end =
-        ir_binary(IR_SUBTRACT, ir_binary(IR_ADD, place, leading_zeros(ends)), word(IR_WARP_SIZE));
-    const IrExpression *earlier =
-        ir_select(ir_binary(IR_EQUAL, ends, word(0)), queue->done, ir_integer(type, 0));
-    return ir_binary(IR_ADD, ir_convert(type, since_end), earlier);
+    build_assign(output, queue->done,
+                 ir_select(ir_binary(IR_EQUAL, ends, word(0)), queue->done, ir_integer(type, 0)));
+    grow(output, queue->done, build_query("leading_zeros", word_type(), IR_LIST(ends)));
+    grow(output, queue->head, count_bits(ends));
+    grow(output, queue->size, ir_unary(IR_NEGATE, count_bits(ends)));
 }
 
 /* Deals out the next 32 iterations. Returns the block for the lanes that get one. */
 static IrStatement *pop(IrStatement *output, const Queue *queue, const IrLoop *loop) {
-    const IrExpression *ends = find_ends(output, queue);
-    const IrExpression *below = ir_save(output, "below", bits_below_lane(ends));
-    const IrExpression *rank = ir_save(output, "rank", count_bits(below));
+    const IrExpression *origin = ir_use(ir_temporary(output, "origin", trips_type(loop)));
+    const IrExpression *ends = find_ends(output, queue, loop, origin);
+    const IrExpression *rank = ir_save(output, "rank", count_bits(bits_below_lane(ends)));
     const IrExpression *own = ir_save(output, "entry", ir_binary(IR_ADD, queue->head, rank));
     const IrExpression *is_busy = ir_save(output, "is_busy", ir_binary(IR_LESS, rank, queue->size));
-    const IrExpression *number = ir_save(output, "number", iterations_before(queue, below, lane()));
-    build_assign(output, queue->done, iterations_before(queue, ends, word(IR_WARP_SIZE)));
-    grow(output, queue->head, count_bits(ends));
-    grow(output, queue->size, ir_unary(IR_NEGATE, count_bits(ends)));
+    build_call(output, "take_from_lane", ir_void(), IR_LIST(origin, rank));
+    advance(output, queue, ends);
     IrStatement *busy = build_if(output, is_busy);
-    set_index(busy, loop, entry(&queue->first, own), number);
+    set_index(busy, loop, origin, lane());
     FOR_EACH (column, queue->handed) {
         build_assign(busy, ir_use(column->variable), entry(column, own));
     }
