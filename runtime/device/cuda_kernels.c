@@ -237,12 +237,14 @@ void cuda_launch(Device *device, Stream *stream, GangwayKernel *kernel, const Ga
     start_kernel(device, stream, loaded, shape, arguments);
 }
 
-/* A kernel with more threads than the card holds at once outlasts its launch. */
+/* A kernel with more threads than the card holds at once outlasts its launch. Graphs go to the
+ * default stream, which acc_set_cuda_stream may have replaced. */
 void cuda_launch_soon(Device *device, Stream *stream, GangwayKernel *kernel,
                       const GangwayShape *shape, const void *arguments, size_t size) {
     const uint64_t blocks = (uint64_t)shape->grid[0] * shape->grid[1] * shape->grid[2];
     const uint32_t threads = shape->block[0] * shape->block[1] * shape->block[2];
-    if (blocks > (uint64_t)device->description.processors * PROCESSOR_THREADS / threads) {
+    if (stream != CUDA_LEGACY_STREAM ||
+        blocks > (uint64_t)device->description.processors * PROCESSOR_THREADS / threads) {
         cuda_launch(device, stream, kernel, shape, arguments, size);
         return;
     }

@@ -56,6 +56,23 @@ with nothing 0 2>messages | grep launches >in_graphs
 has 'graphs ran most' <(tail -n 1 messages)
 has '3802 launches' in_graphs
 cmp one_by_one in_graphs
+cat >own_stream.c <<END
+#include <openacc.h>
+#define main repeat
+#include "$TESTS/programs/waits/repeats.c"
+#undef main
+int main(void) {
+    acc_set_cuda_stream(acc_async_sync, a);
+    repeat();
+    acc_set_cuda_stream(acc_async_sync, (void *)1);
+#pragma acc data copyout(a)
+    ;
+}
+END
+gwc -acc=gpu -gpu=cc90 own_stream.c
+with nothing 0 2>messages >on_own_stream
+has '3802 launches' on_own_stream
+has 'graphs ran none' <(tail -n 1 messages)
 
 header=${CUDA_HOME:-/usr/local/cuda}/include/cuda.h
 [[ -e $header ]] || exit 0
