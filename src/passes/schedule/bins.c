@@ -123,7 +123,9 @@ const IrExpression *gather_bins(Plan *plan, IrLoop *nest, IrStatement *host) {
         const IrExpression *suits =
             ir_binary(IR_AND, size_is_less(count, ir_size(room + 1)),
                       size_is_less(size_product(count, ir_size(FEWEST_HITS)), trips));
-        condition = ir_binary(IR_AND, condition, suits);
+        /* With no known bins, all threads would contend for the copy's spare element. */
+        condition =
+            ir_binary(IR_AND, condition, ir_binary(IR_AND, size_is_less(ir_size(0), count), suits));
         LIST_APPEND(&launch->bins, (IrBins){*array, count, room});
         LIST_APPEND(&plan->notes,
                     arena_format("Each block sums its additions to %s in shared memory",
