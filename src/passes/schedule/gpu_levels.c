@@ -27,7 +27,9 @@ static int64_t best_inner_cost(IrStatement *scope, IrStatement *candidate) {
 /* Such a loop is too short to be worth a second version of the kernel, in which a sum would also
  * take another order than it does for larger problems. */
 static bool is_written_out(IrStatement *candidate) {
-    return is_short(candidate->loop, LONGEST_BATCH) && !ir_contains(candidate->loop->body, IR_LOOP);
+    IrStatement *body = candidate->loop->body;
+    return is_short(candidate->loop, LONGEST_BATCH) && !ir_contains(body, IR_LOOP) &&
+           !ir_contains(body, IR_REPEAT) && !ir_contains(body, IR_CALL);
 }
 
 /* Whether the lanes go to loops inside this nest that have no level of their own. */

@@ -1,4 +1,5 @@
 // Triangular, ragged and imperfect nests, and bounds read from arrays.
+// remark: With fewer than 32768 outer iterations: #pragma acc loop vector
 #include "../parts/support.h"
 
 enum { SIDE = 131 };
@@ -53,5 +54,17 @@ int main(void) {
     for (int i = 1; i < SIDE; i++)
         lengths[i] += lengths[i - 1];
     SHOW(int, lengths, "auto with a dependence");
+
+    const int rows = SIDE - (lengths[0] & 1);
+#pragma acc parallel loop
+    for (int i = 0; i < rows; i++) {
+        int steps = 0;
+#pragma acc loop reduction(+ : steps)
+        for (int j = 0; j < 40; j++)
+            for (int rest = i + j; rest > 0; rest /= 2)
+                steps++;
+        first[i] = steps;
+    }
+    SHOW(int, first, "a short loop of long iterations");
     return 0;
 }
