@@ -151,7 +151,8 @@ static bool is_unreachable(const Judge *judge, Origin origin, bool from_anywhere
         return false;
     }
     if (variable->storage == IR_STORAGE_CONSTANT || variable->is_constant ||
-        (!from_anywhere && variable->object != NULL && variable->object->is_never_pointed_at)) {
+        (!from_anywhere && !judge->question->doubts_aliasing_rules && variable->object != NULL &&
+         variable->object->is_never_pointed_at)) {
         return true;
     }
     if (variable->storage == IR_STORAGE_LOCAL || variable->storage == IR_STORAGE_PARAMETER) {
@@ -166,7 +167,8 @@ static bool is_as_declared(const Judge *judge, Origin origin) {
 }
 
 static bool is_restricted(const Judge *judge, Origin origin) {
-    return origin.is_target && origin.variable->is_restrict && is_as_declared(judge, origin);
+    return !judge->question->doubts_aliasing_rules && origin.is_target &&
+           origin.variable->is_restrict && is_as_declared(judge, origin);
 }
 
 typedef enum {
@@ -175,13 +177,19 @@ typedef enum {
     OVERLAP_POSSIBLE,
 } Overlap;
 
+static bool is_doubted_dummy(const Judge *judge, Origin origin) {
+    const IrHostObject *object = origin.variable->object;
+    return judge->question->doubts_aliasing_rules && object != NULL && object->is_dummy;
+}
+
 static Overlap origin_overlap(const Judge *judge, Origin left, Origin right) {
     if (may_share_bytes(left.variable, right.variable) &&
         (left.is_target == right.is_target || left.variable->object != right.variable->object)) {
         return OVERLAP_POSSIBLE;
     }
-    if ((!left.is_target && !right.is_target) || is_unreachable(judge, left, false) ||
-        is_unreachable(judge, right, false)) {
+    const bool are_objects = !left.is_target && !right.is_target &&
+                             !is_doubted_dummy(judge, left) && !is_doubted_dummy(judge, right);
+    if (are_objects || is_unreachable(judge, left, false) || is_unreachable(judge, right, false)) {
         return OVERLAP_NEVER;
     }
     const bool is_left_restricted = is_restricted(judge, left);
@@ -365,7 +373,8 @@ static bool test_between(Judge *judge, Group *left, Group *right) {
             const IrType *one_type = accessed_type(*one);
             const IrType *other_type = accessed_type(*other);
             if (((*one)->is_write || (*other)->is_write) &&
-                (one_type == NULL || other_type == NULL || types_may_alias(one_type, other_type))) {
+                (judge->question->doubts_aliasing_rules || one_type == NULL || other_type == NULL ||
+                 types_may_alias(one_type, other_type))) {
                 return (*one)->is_write ? blame(judge, DEPENDENCE_ALIAS, *one, *other)
                                         : blame(judge, DEPENDENCE_ALIAS, *other, *one);
             }

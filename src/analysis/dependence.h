@@ -25,6 +25,7 @@ typedef struct {
     IrStatement *scope; /* the loop, or a statement round it */
     IrStatement *loop;
     bool allows_conditions;
+    bool doubts_aliasing_rules; /* such as restrict: pointers are apart only if a test shows it */
     IrVariableList
         ignored; /* arrays, records and pointers' targets that each iteration has a copy of */
 } DependenceQuestion;

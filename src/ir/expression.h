@@ -18,6 +18,7 @@ typedef struct {
     const char *name;
     bool is_static;           /* lives as long as the program */
     bool may_be_member;       /* of another variable: it is one, or a reference */
+    bool is_dummy;            /* or part of one: in Fortran, the caller may know it by any name */
     bool is_declared;         /* named by a declare directive that is in force */
     bool is_device_pointer;   /* by declare deviceptr */
     bool is_never_pointed_at; /* its language lets no pointer from outside a construct lead to it */

@@ -143,12 +143,15 @@ static bool join(Fusion *fusion, IrStatement *step) {
            !mentions_own_variable(test, fusion->fused);
 }
 
+/* Programs pass one array for two arguments, as in smooth(u, u, work). Fortran and restrict forbid
+ * it, but it works while the nests are separate. */
 static bool prove_parallel(const Region *region, Fusion *fusion) {
     const IrStatementList loops = light_nest(fusion->fused);
     fusion->is_independent = ir_boolean(true);
     FOR_EACH (loop, loops) {
         const Dependence dependence = find_dependence(
-            &(DependenceQuestion){region, loops.items[0], *loop, .allows_conditions = true});
+            &(DependenceQuestion){region, loops.items[0], *loop, .allows_conditions = true,
+                                  .doubts_aliasing_rules = true});
         if (dependence.kind != DEPENDENCE_NONE) {
             return false;
         }

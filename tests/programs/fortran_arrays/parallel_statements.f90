@@ -33,4 +33,19 @@ program parallel_statements
   s%a = s%p + 1
   !$acc end kernels
   print '(3f10.2)', total, change, sum(s%a)
+  a = reshape([(mod(n * n, 17), n = 1, size(a))], shape(a))
+  !$acc data copy(a)
+  call smooth(size(a) - 2, a, a, b)
+  !$acc end data
+  print '(f10.2)', sum(a)
+contains
+  ! The caller passes one array twice, so the two statements must not be fused.
+  subroutine smooth(n, old, new, work)
+    integer :: n
+    real(8) :: old(n + 2), new(n + 2), work(n)
+    !$acc kernels create(work)
+    work(1:n) = old(1:n) + old(3:n + 2)
+    new(2:n + 1) = work(1:n)
+    !$acc end kernels
+  end subroutine
 end program

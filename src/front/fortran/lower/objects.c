@@ -30,6 +30,7 @@ static void place_in_selector(IrHostObject *object, const FTerm *selector, IrHos
     object->end = is_placed ? root->start + bytes.end : root->end;
     object->is_estimated = !is_placed || selector->kind != F_TERM_SYMBOL;
     object->is_address_taken = root->is_address_taken;
+    object->is_dummy = root->is_dummy;
     const FTerm *last = selector->kind == F_TERM_ELEMENT ? selector->base : selector;
     if (last->kind == F_TERM_COMPONENT && last->type.category != F_DERIVED)
         object->member = last->component->name;
@@ -53,6 +54,7 @@ static IrHostObject *new_object(FShared *shared, const FSymbol *variable) {
     object->name = variable->name;
     object->is_static = f_lives_forever(variable);
     object->may_be_member = variable->selector != NULL;
+    object->is_dummy = (variable->attributes & F_DUMMY) != 0;
     object->is_declared = clause != NULL && !is_device_pointer;
     object->is_device_pointer = is_device_pointer;
     object->is_never_pointed_at =
