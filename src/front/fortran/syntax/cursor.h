@@ -13,6 +13,7 @@ typedef struct {
     const FText *text;
     size_t at, end;
     size_t depth;
+    bool is_in_initializer;
     const char *problem;
     size_t problem_offset;
 } FCursor;

@@ -146,10 +146,12 @@ FEntity f_read_entity(FCursor *cursor, bool has_old_initializer) {
     if (f_accept(cursor, "*"))
         entity.length = f_read_star_length(cursor);
     const size_t start = cursor->at;
+    cursor->is_in_initializer = true;
     if (f_accept(cursor, "=>") || f_accept(cursor, "="))
         entity.initializer = f_read_expression(cursor);
     else if (has_old_initializer && f_accept(cursor, "/"))
         entity.initializer = read_old_initializer(cursor, start);
+    cursor->is_in_initializer = false;
     return entity;
 }
 

@@ -91,6 +91,7 @@ FSyntax *f_new_syntax(FCursor *cursor, FSyntaxForm form, size_t start) {
         end--;
     FSyntax *syntax = NEW(FSyntax);
     syntax->form = form;
+    syntax->is_in_initializer = cursor->is_in_initializer;
     syntax->position = f_text_position(cursor->text, start);
     syntax->spelling = text + start;
     syntax->spelling_length = (uint32_t)(end - start);

@@ -90,6 +90,7 @@ struct FSyntax {
     const char *text;
     uint32_t length;
     const char *keyword; /* of an argument, or null */
+    bool is_in_initializer;
     FOperator operation;
     const FSyntax *base;
     const FSyntax *kind; /* an integer or a name, or null */

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+/* Steps of implied do loops that are folded. Each costs kilobytes, so long loops stay loops where
+ * no constant is needed. Device code needs one to know the length of characters. */
+enum { MOST_STEPS = 4 * F_FOLDED_LIMIT, MOST_NEEDLESS_STEPS = 256 };
+
 typedef struct {
     FType type;
     bool has_type;
@@ -82,14 +86,17 @@ static bool unroll(Constructor *constructor, FScope *scope, const FSyntax *loop,
         (LIST_AT(range, 2) != NULL && !f_integer_value(range.items[2], &step)))
         return false;
     const __int128_t trips = ((__int128_t)last - first + step) / step;
-    if (trips > F_FOLDED_LIMIT)
+    const size_t most_steps = loop->is_in_initializer || constructor->type.category == F_CHARACTER
+                                  ? MOST_STEPS
+                                  : MOST_NEEDLESS_STEPS;
+    if (trips > F_FOLDED_LIMIT || trips > (__int128_t)most_steps)
         return false;
     FScope *inner = f_index_scope(scope, loop->text, loop->position);
     FSymbol *index = f_lookup(inner, loop->text, loop->position);
     index->kind = F_CONSTANT;
     for (int64_t trip = 0; trip < trips; trip++) {
         index->value = f_integer_term(index->type.kind, (int64_t)(first + (__int128_t)trip * step));
-        if (elements->count >= F_FOLDED_LIMIT || ++constructor->steps > (size_t)4 * F_FOLDED_LIMIT)
+        if (elements->count >= F_FOLDED_LIMIT || ++constructor->steps > most_steps)
             return false;
         FOR_EACH (item, loop->operands) {
             if (!((*item)->form == F_SYNTAX_IMPLIED_DO
