@@ -253,6 +253,8 @@ void f_add_item(FSite *site, IrDataItem item, const FTerm *designator) {
         item.action = IR_DATA_COPYIN;
     Naming naming = {.site = site, .item = item, .section = section};
     locate_item(&naming, whole, root);
+    if (naming.path.name == NULL)
+        f_refuse(item.position, "'%s' is hidden here by something else of that name", root->name);
     naming.item.name = without_blanks(naming.path.name);
     if (item.action != IR_DATA_ATTACH && item.action != IR_DATA_DETACH) {
         const IrExpression *guard = site->guard;
