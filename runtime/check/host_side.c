@@ -1,7 +1,7 @@
 /* Judges the accesses to host memory that a thread's view could not settle. */
 #include "check/state.h"
 
-#include <pthread.h>
+#include "core/host_memory.h"
 
 _Atomic uint64_t gangway_check_version;
 THREAD_LOCAL Address gangway_check_stack_mark;
@@ -253,34 +253,21 @@ void gangway_check_host(HostView *view, Address code, Address start, size_t size
 
 /* ---- The stack ---- */
 
-static Run own_stack(void) {
-    static THREAD_LOCAL Run stack;
-    pthread_attr_t attributes;
-    if (stack.end == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        void *start = NULL;
-        size_t size = 0;
-        pthread_attr_getstack(&attributes, &start, &size);
-        pthread_attr_destroy(&attributes);
-        stack = (Run){address_of(start), address_of(start) + size};
-    }
-    return stack;
-}
-
 void mark_stack(const Area *area) {
-    if (area->host >= address_of(__builtin_frame_address(0)) && area->host < own_stack().end &&
+    if (area->host >= address_of(__builtin_frame_address(0)) && area->host < thread_stack().end &&
         (!gangway_check_stack_mark || area->host < gangway_check_stack_mark))
         gangway_check_stack_mark = area->host;
 }
 
 void gangway_check_return(Address frame) {
-    if (is_inside_runtime() || frame < own_stack().start)
+    if (is_inside_runtime() || frame < thread_stack().start)
         return;
     check_lock();
     const Address lowest = gangway_check_stack_mark;
     gangway_check_stack_mark = 0;
     for (size_t list = 0; list < host_list_count(); list++) {
         for (Area *area, *next = area_from_host(list, lowest, NULL);
-             (area = next) && area->host < own_stack().end;) {
+             (area = next) && area->host < thread_stack().end;) {
             next = area_from_host(list, area->host + area->size, NULL);
             if (area->kind == AREA_LEFT && area->host < frame)
                 area_destroy(area);

@@ -79,19 +79,6 @@ Range segment_at(Address address, bool *is_constant) {
     return search.found;
 }
 
-Range thread_stack(void) {
-    static THREAD_LOCAL Range stack;
-    pthread_attr_t attributes;
-    if (!stack.end && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        void *start = NULL;
-        size_t size = 0;
-        pthread_attr_getstack(&attributes, &start, &size);
-        pthread_attr_destroy(&attributes);
-        stack = (Range){address_of(start), address_of(start) + size};
-    }
-    return stack;
-}
-
 /* ---- Variables ---- */
 
 static int compare_variables(const void *first, const void *second) {

@@ -1,17 +1,10 @@
-/* The program's memory outside the heap: its static variables, and its threads' stacks. The zeroed
- * variables of the executable are managed, if its symbols tell where each lies. */
+/* The program's memory outside the heap: its static variables. The zeroed variables
+ * of the executable are managed, if its symbols tell where each lies. */
 #ifndef GANGWAY_MANAGED_STATICS_H
 #define GANGWAY_MANAGED_STATICS_H
 
+#include "core/host_memory.h"
 #include "managed/heap.h"
-
-typedef struct {
-    Address start, end;
-} Range;
-
-static inline bool range_holds(Range range, Address address) {
-    return address - range.start < range.end - range.start;
-}
 
 /* May end before it starts. */
 static inline Range range_overlap(Range first, Range second) {
@@ -41,7 +34,5 @@ bool is_routine_global(const Span *span);
 
 /* The stretch of unmanaged static data that holds the address; empty if there is none. */
 Range segment_at(Address address, bool *is_constant);
-
-Range thread_stack(void);
 
 #endif

@@ -2,6 +2,7 @@
 #include "memory/piece.h"
 
 #include "core/failure.h"
+#include "core/host_memory.h"
 #include "managed/managed.h"
 #include "memory/hoist.h"
 
@@ -220,7 +221,8 @@ void pieces_add_spanned(PresentTable *table) {
 bool is_device_address(Device *device, Address address) {
     const DeviceOperations *operations = device->operations;
     return pool_find(&device->memory, address) ||
-           (operations->foreign_bytes && operations->foreign_bytes(device, address));
+           (operations->foreign_bytes && !is_plainly_on_host(address) &&
+            operations->foreign_bytes(device, address));
 }
 
 void fail_absent(Device *device, const Piece *piece) {
