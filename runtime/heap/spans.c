@@ -42,8 +42,6 @@ static void reserve_range(void) {
     if (mmap(start, capacity, PROT_NONE,
              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0) != start)
         heap_failed("cannot reserve the heap's addresses; is 'ulimit -v' set?");
-    /* Large pages make guards cheap. A system that has none refuses, which does no harm. */
-    (void)madvise(start, capacity, MADV_HUGEPAGE);
     heap.spans = map_zeros(capacity / HEAP_UNIT * sizeof *heap.spans);
     unit_classes = map_zeros(capacity / HEAP_UNIT);
     heap.capacity = capacity;

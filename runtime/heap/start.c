@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 static void divert(bool diverts) {
     this_thread.is_diverted = diverts;
@@ -70,6 +71,8 @@ static void start(HeapMode mode, Address statics) {
     if (is_first && pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) != 0)
         heap_failed("there is no memory for the heap's records");
     if (mode == HEAP_MANAGED && !is_managed) {
+        /* Large pages make guards cheap. A system that has none refuses, which does no harm. */
+        (void)madvise(pointer_to(GANGWAY_HEAP_START), heap.capacity, MADV_HUGEPAGE);
         catch_faults();
         is_managed = true;
     }

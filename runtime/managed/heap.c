@@ -7,7 +7,9 @@
 #include "managed/statics.h"
 #include "memory/transfer.h"
 
-enum { SMALLEST_PINNED_COPY = 64 << 10 };
+#include <sys/mman.h>
+
+enum { SMALLEST_PINNED_COPY = 64 << 10, SMALLEST_LARGE_PAGED = 8 << 20 };
 
 const Heap *program_heap;
 uint32_t heap_modes;
@@ -27,6 +29,10 @@ void pin_block(Queue *queue, Address host, size_t size, const char *name) {
     if (!span || !__atomic_compare_exchange_n(&span->pinned_for, &(Device *){NULL}, device, false,
                                               __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
         return;
+    /* Locking fills in every page, and large ones are quicker. Until then, a block that is used
+     * sparsely is better without them. */
+    if (span->end - span->start >= SMALLEST_LARGE_PAGED)
+        (void)madvise(pointer_to(span->start), span->end - span->start, MADV_HUGEPAGE);
     if (device->operations->pin(device, span->start, span->end - span->start))
         report_data(EVENT_PIN, queue, name, span->start, 0, span->end - span->start);
 }
