@@ -186,8 +186,10 @@ static bool has_own_effect(CXCursor cursor) {
         return clang_getCursorBinaryOperatorKind(cursor) == CXBinaryOperator_Assign;
     case CXCursor_UnaryOperator:
         return clang_getCursorUnaryOperatorKind(cursor) <= CXUnaryOperator_PreDec;
+    case CXCursor_CallExpr: /* INFINITY, HUGE_VAL and NAN are calls */
+        return !is_any(name_of(cursor), " __builtin_inf __builtin_inff __builtin_huge_val "
+                                        "__builtin_huge_valf __builtin_nan __builtin_nanf ");
     case CXCursor_CompoundAssignOperator:
-    case CXCursor_CallExpr:
     case CXCursor_StmtExpr:
     case CXCursor_CXXNewExpr:
     case CXCursor_CXXDeleteExpr:
