@@ -108,10 +108,12 @@ build_program() (
 )
 
 # check_sanitizer SOURCE LOG: its summary must count nothing. A program that is meant to fail may do
-# so by a trap on the GPU, which is then reported, and its log may lack the summary.
+# so by a trap on the GPU, or by following the mark that stands for a missing component. Those are
+# then reported, and its log may lack the summary.
 check_sanitizer() {
     if [[ -n $(steering fails "$1") ]]; then
-        ! grep -qaE '^=+ (Invalid|.*Race reported)' "$2"
+        ! grep -qa 'Race reported' "$2" &&
+            (($(grep -caE '^=+ Invalid' "$2") == $(grep -ca 'Access to 0xdead' "$2")))
     else
         grep -qaE '^=+ [A-Z]+ SUMMARY: 0 ' "$2"
     fi || complain "compute-sanitizer's $TEST_SANITIZER is not clean" "$2"
