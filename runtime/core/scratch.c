@@ -104,16 +104,16 @@ static Address take_device_counter(Region *state) {
     Device *device = state->device;
     Queue *queue = state->queue;
     if (state->counters_taken == QUEUE_COUNTERS) {
-        const Address counter = take_device_block(state, "a counter", sizeof(uint32_t));
-        device->operations->zero(device, queue_submit(queue), counter, sizeof(uint32_t));
+        const Address counter = take_device_block(state, "a counter", sizeof(uint64_t));
+        device->operations->zero(device, queue_submit(queue), counter, sizeof(uint64_t));
         return counter;
     }
     if (!queue->counters) {
-        const size_t size = QUEUE_COUNTERS * sizeof(uint32_t);
+        const size_t size = QUEUE_COUNTERS * sizeof(uint64_t);
         queue->counters = pool_allocate(&device->memory, size, queue, "counters");
         device->operations->zero(device, queue_submit(queue), queue->counters->address, size);
     }
-    return queue->counters->address + sizeof(uint32_t) * state->counters_taken++;
+    return queue->counters->address + sizeof(uint64_t) * state->counters_taken++;
 }
 
 /* ---- The interface ---- */
@@ -199,10 +199,10 @@ void *gangway_lasting(GangwayRegion *region, const char *name, void *earlier, in
     return memory;
 }
 
-uint32_t *gangway_counter(GangwayRegion *region) {
+uint64_t *gangway_wide_counter(GangwayRegion *region) {
     Region *state = region_of(region);
     if (!state->queue) {
-        uint32_t *counter = take_host_block(region, "a counter", sizeof *counter);
+        uint64_t *counter = take_host_block(region, "a counter", sizeof *counter);
         *counter = 0;
         return counter;
     }
@@ -210,6 +210,10 @@ uint32_t *gangway_counter(GangwayRegion *region) {
     const Address counter = take_device_counter(state);
     device_unlock(state->device);
     return pointer_to(counter);
+}
+
+uint32_t *gangway_counter(GangwayRegion *region) {
+    return (uint32_t *)gangway_wide_counter(region);
 }
 
 void *gangway_result(GangwayRegion *region, void *destination, size_t size) {

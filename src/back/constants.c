@@ -105,10 +105,12 @@ void put_constant(Printer *printer, const IrVariable *constant) {
     const bool holds_numbers =
         type->kind == IR_TYPE_ARRAY &&
         (type->element->kind == IR_TYPE_REAL || ir_type_is_integral(type->element));
+    printer->is_in_constant = true;
     if (holds_numbers && constant->initializer != NULL &&
         constant->initializer->kind == IR_INITIALIZER) {
         put_number_array(printer, constant);
     } else {
         put_structure(printer, constant);
     }
+    printer->is_in_constant = false;
 }

@@ -43,7 +43,9 @@ static void put_real(Printer *printer, const IrExpression *constant) {
     const char *sign = signbit(value) ? "-" : "";
     if (!isfinite(value)) {
         put(printer, "((%s)%s%s)", type_name(printer, constant->type), sign,
-            isnan(value) ? "GW_NAN" : "GW_INFINITY");
+            isnan(value)              ? "GW_NAN"
+            : printer->is_in_constant ? "GW_INFINITY"
+                                      : "gw_infinity()");
     } else if (constant->type->size > 8) {
         put(printer, "(%LaL)", value);
     } else {
@@ -311,7 +313,9 @@ void put_value(Printer *printer, const IrExpression *expression) {
         put_value(printer, operands[0]);
         put(printer, " ? ");
         put_value(printer, operands[1]);
-        put(printer, " : ");
+        /* C++ would choose between two addresses, and so keep a plain variable in memory. */
+        put(printer,
+            operands[2]->is_volatile && operands[2]->type->kind == IR_TYPE_REAL ? " : +" : " : ");
         put_value(printer, operands[2]);
         put(printer, ")");
         break;

@@ -18,6 +18,7 @@ typedef struct {
     int depth;
     StringList definitions; /* of the types that the text uses */
     bool uses_complex, uses_output;
+    bool is_in_constant;
     Position position; /* of the statement being printed */
 } Printer;
 

@@ -85,6 +85,7 @@ static const IrIntrinsic intrinsics[] = {
     ACTION("arrives_last"), ACTION("allocate"), ACTION("release"), ACTION("atomic_read"),
     ACTION("atomic_write"), ACTION("atomic_update"), ACTION("atomic_add"),
     ACTION("atomic_add_real"), ACTION("atomic_and"), ACTION("atomic_or"), ACTION("atomic_xor"),
+    ACTION("offer_maximum"), ACTION("take_maximum"),
     QUERY("staged"), /* only between scheduling and lowering: see IrStaging */
 
     /* Searches: see warp.h. */
@@ -107,7 +108,7 @@ static const IrIntrinsic intrinsics[] = {
     ACTION("scratch_copy"), ACTION("counter"), ACTION("result"), ACTION("collect"),
     ACTION("translate"), ACTION("item_address"), ACTION("translate_back"), ACTION("find"),
     ACTION("peek"), ACTION("poke"), ACTION("signal"), ACTION("announce"), ACTION("lasting"),
-    ACTION("result_start"), QUERY("shared_memory"), QUERY("are_apart"),
+    ACTION("result_start"), QUERY("shared_memory"), QUERY("are_apart"), ACTION("wide_counter"),
     QUERY("product"), ACTION("multiply"),
 };
 /* clang-format on */

@@ -10,6 +10,7 @@
 #define GW_LIBRARY(name) name
 #define GW_INFINITY (1.0 / 0.0)
 #define GW_NAN (0.0 / 0.0)
+#define gw_infinity() __longlong_as_double(0x7ffLL << 52) /* a kernel would really divide */
 #else
 #include <gangway/interface.h>
 #define GW_INLINE static inline __attribute__((always_inline))
@@ -17,6 +18,7 @@
 #define GW_LIBRARY(name) __builtin_##name
 #define GW_INFINITY __builtin_inf()
 #define GW_NAN __builtin_nan("")
+#define gw_infinity __builtin_inf
 /* Weak, as a file that is compiled twice alike defines the same names twice. */
 #define GW_HIDDEN __attribute__((weak, visibility("hidden")))
 #endif

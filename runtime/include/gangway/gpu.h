@@ -167,6 +167,28 @@ GW_INLINE bool gw_arrives_last(gw_u32 *counter, gw_i64 gangs) {
     return is_last;
 }
 
+/* A maximum is kept in a word as bits that are ordered as the numbers are. Zero means none yet, and
+ * a NaN is passed over. */
+GW_INLINE void gw_offer_maximum(gw_u64 *word, double value) {
+    const gw_u64 sign = 1ULL << 63;
+    gw_u64 bits = 0;
+    GW_LIBRARY(memcpy)(&bits, &value, sizeof bits);
+    if (!gw_isnan(value)) {
+        gw_raise_word(word, (bits & sign) != 0 ? ~bits : bits | sign);
+    }
+}
+
+/* Leaves the word zero. */
+GW_INLINE double gw_take_maximum(gw_u64 *word) {
+    const gw_u64 sign = 1ULL << 63;
+    const gw_u64 key = *(volatile gw_u64 *)word;
+    const gw_u64 bits = (key & sign) != 0 ? key & ~sign : ~key;
+    double value = 0;
+    GW_LIBRARY(memcpy)(&value, &bits, sizeof bits);
+    *word = 0;
+    return key == 0 ? -gw_infinity() : value;
+}
+
 /* The last act of the last block; see gangway_signal. */
 GW_INLINE void gw_announce(gw_u32 *signal) {
     if (signal != 0) {

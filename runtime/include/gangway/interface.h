@@ -384,6 +384,7 @@ void *gangway_lasting(GangwayRegion *region, const char *name, void *earlier, in
 
 /* A counter for the next launch, which finds it zero and leaves it zero. */
 uint32_t *gangway_counter(GangwayRegion *region);
+uint64_t *gangway_wide_counter(GangwayRegion *region);
 
 /* Where the next launch can store a small result (mapped host memory). It holds a copy of the
  * destination at first, and reaches the destination when the host next waits for the region's

@@ -49,6 +49,7 @@ GW_INLINE gw_u64 gw_reciprocal(gw_i64 divisor) {
 #define gw_lasting(name, earlier, size) gangway_lasting(region, (const char *)(name), earlier, size)
 #define gw_multiply(...) gangway_product(region, &(GangwayProduct){__VA_ARGS__})
 #define gw_counter() gangway_counter(region)
+#define gw_wide_counter() gangway_wide_counter(region)
 #define gw_result(destination, size) gangway_result(region, destination, size)
 #define gw_result_start(cell, value) gangway_result_start(region, cell, &(value), sizeof(value))
 #define gw_signal() gangway_signal(region)

@@ -195,6 +195,7 @@ GW_INLINE void gw_load_atomically(void *value, void *address, size_t size) {
 #define gw_atomic_and(old, address, value) ((old) = atomicAnd(address, value))
 #define gw_atomic_or(old, address, value) ((old) = atomicOr(address, value))
 #define gw_atomic_xor(old, address, value) ((old) = atomicXor(address, value))
+#define gw_raise_word atomicMax
 #if __CUDA_ARCH__ >= 600
 #define gw_atomic_add_real gw_atomic_add
 #else

@@ -26,6 +26,11 @@
         __asm__ volatile("" ::: "memory");                                                         \
     } while (0)
 #define gw_opaque(value) (value)
+GW_INLINE void gw_raise_word(gw_u64 *word, gw_u64 value) {
+    gw_u64 old = 0;
+    gw_atomic_update(old, word, old > value ? old : value);
+}
+
 #define gw_host_fence() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #define gw_block_barrier() GW_YIELDING(gangway_emulated_block_barrier())
 #define gw_warp_barrier(mask) GW_YIELDING(gangway_emulated_warp_barrier(mask))

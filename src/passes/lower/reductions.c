@@ -171,15 +171,19 @@ static void emit_copy(const Pairing *pairing, IrStatement *output, const IrExpre
     build_assign(output, left, right);
 }
 
+static const IrExpression *value_before(const Accumulator *accumulator,
+                                        const IrExpression *target) {
+    const IrExpression *stored =
+        target->type->kind != IR_TYPE_COMPLEX ? ir_volatile(target) : target;
+    return accumulator->knows_start == NULL
+               ? stored
+               : ir_select(accumulator->knows_start, accumulator->start, stored);
+}
+
 /* Other gangs wrote the partial results, so they are read as volatile, past any cache. */
 static void emit_gang_total(const Pairing *pairing, IrStatement *output, const IrExpression *target,
                             const IrExpression *partial) {
     const bool is_word = partial->type->kind != IR_TYPE_COMPLEX;
-    const Accumulator *accumulator = pairing->accumulator;
-    const IrExpression *before = is_word ? ir_volatile(target) : target;
-    if (accumulator->knows_start != NULL) {
-        before = ir_select(accumulator->knows_start, accumulator->start, before);
-    }
     const IrExpression *total =
         ir_save(output, "total", identity(pairing->operation, target->type));
     IrLoop *loop = build_loop(output, ir_size(0), pairing->gangs, ir_size(1))->loop;
@@ -195,7 +199,8 @@ static void emit_gang_total(const Pairing *pairing, IrStatement *output, const I
                 : ir_binary(IR_MAKE_COMPLEX, ir_volatile(ir_part(partial, false)),
                             ir_volatile(ir_part(partial, true)));
     build_assign(loop->body, total, combined(pairing->operation, total, value));
-    build_assign(output, target, combined(pairing->operation, before, total));
+    build_assign(output, target,
+                 combined(pairing->operation, value_before(pairing->accumulator, target), total));
 }
 
 /* One gang's copy in the array of all: a place, or with a count, a pointer. */
@@ -206,42 +211,92 @@ static const IrExpression *slot_of(const IrExpression *slots, const Accumulator 
                : ir_address(ir_index(slots, size_product(gang, accumulator->count)));
 }
 
+/* What every gang does with its copies, and what the last then does. */
+typedef struct {
+    IrStatement *stores, *totals;
+} Combination;
+
+static const IrExpression *all_gangs(void) {
+    return size_product(gang_count(0), size_product(gang_count(1), gang_count(2)));
+}
+
+static void combine_in_order(Lowering *lowering, Combination code, const Accumulator *accumulator,
+                             Group group) {
+    const IrLevels lanes = group.scope == SCOPE_THREAD ? 0 : IR_VECTOR;
+    const IrExpression *count = accumulator->count;
+    const IrType *element =
+        count == NULL ? accumulator->partial->type : accumulator->partial->type->element;
+    const IrExpression *slots = request_scratch(lowering, "reduction", element,
+                                                count == NULL ? ir_size(1) : count, SCOPE_BLOCK);
+    pair_elements(&(Pairing){.emit = emit_copy}, code.stores,
+                  slot_of(slots, accumulator, gang_number()), accumulator->partial, count, lanes);
+
+    const bool is_few =
+        count == NULL || (count->kind == IR_INTEGER && count->integer <= FEW_ELEMENTS);
+    const Pairing pairing = {.emit = emit_gang_total,
+                             .operation = accumulator->operation,
+                             .outer = is_few ? group : ONE_THREAD,
+                             .gang =
+                                 ir_new_variable("gang", ir_int64(), IR_STORAGE_LOCAL, NO_POSITION),
+                             .gangs = all_gangs(),
+                             .accumulator = accumulator};
+    pair_elements(&pairing, code.totals, accumulator->target,
+                  slot_of(slots, accumulator, ir_use(pairing.gang)), count, is_few ? 0 : lanes);
+}
+
+static bool is_real_extreme(const Accumulator *accumulator) {
+    return accumulator->count == NULL && accumulator->partial->type->kind == IR_TYPE_REAL &&
+           (accumulator->operation == IR_MINIMUM || accumulator->operation == IR_MAXIMUM);
+}
+
+/* A minimum is kept as the maximum of the negatives. */
+static const IrExpression *as_maximum(const Accumulator *accumulator, const IrExpression *value) {
+    return accumulator->operation == IR_MINIMUM ? ir_unary(IR_NEGATE, value) : value;
+}
+
+/* No order can change an extreme, so blocks keep it in one word, and the last has nothing to add
+ * up. Both parts are for one thread. */
+static void combine_extreme(const Lowering *lowering, Combination code,
+                            const Accumulator *accumulator) {
+    const IrType *real = ir_real_type(8);
+    const IrExpression *target = accumulator->target;
+    const IrExpression *word = build_call(lowering->host, "wide_counter",
+                                          ir_pointer_type(ir_integer_type(8, false)), NO_ARGUMENTS);
+    build_call(code.stores, "offer_maximum", ir_void(),
+               IR_LIST(word, as_maximum(accumulator, ir_convert(real, accumulator->partial))));
+    const IrExpression *total =
+        as_maximum(accumulator, build_call(code.totals, "take_maximum", real, IR_LIST(word)));
+    build_assign(code.totals, target,
+                 combined(accumulator->operation, value_before(accumulator, target),
+                          ir_convert(target->type, total)));
+}
+
+static void lower_combination(Lowering *lowering, IrStatement *output, IrStatement *for_group,
+                              IrStatement *for_one, Group group) {
+    lower_for_device(lowering, output, for_group, group);
+    if (for_one->block.statements.count > 0) {
+        lower_for_device(lowering, on_first_thread(lowering, output, group), for_one, ONE_THREAD);
+    }
+}
+
 void combine_gangs(Lowering *lowering, IrStatement *output, AccumulatorList accumulators,
                    Group group) {
-    const IrExpression *gangs =
-        size_product(gang_count(0), size_product(gang_count(1), gang_count(2)));
-    const IrLevels lanes = group.scope == SCOPE_THREAD ? 0 : IR_VECTOR;
-    IrStatement *stores = ir_block(output->position);
-    IrStatement *totals = ir_block(output->position);
+    const Combination ordered = {ir_block(output->position), ir_block(output->position)};
+    const Combination extremes = {ir_block(output->position), ir_block(output->position)};
     FOR_EACH (accumulator, accumulators) {
-        const IrExpression *count = accumulator->count;
-        const IrType *element =
-            count == NULL ? accumulator->partial->type : accumulator->partial->type->element;
-        const IrExpression *slots = request_scratch(
-            lowering, "reduction", element, count == NULL ? ir_size(1) : count, SCOPE_BLOCK);
-        pair_elements(&(Pairing){.emit = emit_copy}, stores,
-                      slot_of(slots, accumulator, gang_number()), accumulator->partial, count,
-                      lanes);
-
-        const bool is_few =
-            count == NULL || (count->kind == IR_INTEGER && count->integer <= FEW_ELEMENTS);
-        const Pairing pairing = {
-            .emit = emit_gang_total,
-            .operation = accumulator->operation,
-            .outer = is_few ? group : ONE_THREAD,
-            .gang = ir_new_variable("gang", ir_int64(), IR_STORAGE_LOCAL, NO_POSITION),
-            .gangs = gangs,
-            .accumulator = accumulator};
-        pair_elements(&pairing, totals, accumulator->target,
-                      slot_of(slots, accumulator, ir_use(pairing.gang)), count, is_few ? 0 : lanes);
+        if (group.scope == SCOPE_BLOCK && lowering->watch == NULL && is_real_extreme(accumulator)) {
+            combine_extreme(lowering, extremes, accumulator);
+        } else {
+            combine_in_order(lowering, ordered, accumulator, group);
+        }
     }
-    lower_for_device(lowering, output, stores, group);
+    lower_combination(lowering, output, ordered.stores, extremes.stores, group);
     const IrExpression *counter = build_call(
         lowering->host, "counter", ir_pointer_type(ir_integer_type(4, false)), NO_ARGUMENTS);
     const IrExpression *is_last =
-        build_call(output, "arrives_last", ir_bool(), IR_LIST(counter, gangs));
+        build_call(output, "arrives_last", ir_bool(), IR_LIST(counter, all_gangs()));
     IrStatement *last = build_if(output, is_last);
-    lower_for_device(lowering, last, totals, group);
+    lower_combination(lowering, last, ordered.totals, extremes.totals, group);
     if (lowering->processor == IR_ON_GPU) {
         const IrExpression *signal =
             build_call(lowering->host, "signal", counter->type, NO_ARGUMENTS);
