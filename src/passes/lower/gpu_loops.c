@@ -10,13 +10,22 @@ typedef struct {
     Scope scope;
 } Sharers;
 
-static Sharers sharers_of(IrLoop *loop, Scope scope) {
+static bool is_one_known_row(const IrLaunch *launch) {
+    return launch != NULL && launch->block[0]->kind == IR_INTEGER &&
+           ir_is_integer(launch->block[1], 1) && ir_is_integer(launch->block[2], 1);
+}
+
+/* Where the block's size is known, the addresses of a batch differ by constants. */
+static Sharers sharers_of(const IrLaunch *launch, IrLoop *loop, Scope scope) {
     const bool has_inner_levels = scheduled_levels(nest_body(loop)) != 0;
     if (scope == SCOPE_THREAD || (loop->levels & (IR_WORKER | IR_VECTOR)) == 0) {
         return (Sharers){ir_size(0), ir_size(1), scope};
     }
     if (has_inner_levels) {
         return (Sharers){thread_index(1), block_size(1), SCOPE_LANES};
+    }
+    if (is_one_known_row(launch)) {
+        return (Sharers){thread_index(0), launch->block[0], SCOPE_THREAD};
     }
     return (Sharers){index_in_group(scope), group_size(scope), SCOPE_THREAD};
 }
@@ -75,7 +84,10 @@ static void deal_iterations(IrStatement *output, IrLoop *loop, IrStatement *body
         build_assign(counting->body, busy,
                      build_query("busy_mask", busy->type, IR_LIST(size_difference(total, number))));
     }
-    if (loop->batch >= LONG_BATCH && loops.count == 1 && sharers.count->kind == IR_INTEGER) {
+    /* Few of a gang loop's batches are cut short, but all of an inner loop's may be. */
+    const bool is_mostly_whole =
+        loop->batch >= LONG_BATCH || (loop->batch > 1 && (loop->levels & IR_GANG) != 0);
+    if (is_mostly_whole && loops.count == 1 && sharers.count->kind == IR_INTEGER) {
         emit_whole_batch(counting->body, loops, body, IR_LIST(number),
                          (Run){0, loop->batch, sharers.count->integer, total});
     } else if (loop->batch > 1 && loops.count == 1) {
@@ -93,12 +105,7 @@ static bool may_store(const Lowering *lowering, IrStatement *statement) {
 
 void lower_gpu_loop(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group) {
     IrLoop *loop = statement->loop;
-    Sharers sharers = sharers_of(loop, group.scope);
-    if (lowering->launch != NULL && lowering->launch->bins.count > 0 &&
-        sharers.scope != group.scope) {
-        /* Such a block has a fixed size, so the addresses of a batch differ by constants. */
-        sharers.count = ir_size(lowering->launch->most_threads);
-    }
+    const Sharers sharers = sharers_of(lowering->launch, loop, group.scope);
     const bool divides_group = sharers.scope != group.scope;
     const bool needs_barriers = divides_group && may_store(lowering, statement);
     if (needs_barriers) {

@@ -1,6 +1,6 @@
 /* Deals a nest of several loops to blocks in tiles. The three innermost loops lie along a block's
- * x, y and z, and a thread takes a batch of neighbouring iterations of the outermost of them, so
- * that a stencil's loads serve several. A tile's number is split by multiplying with reciprocals
+ * x, y and z, and a thread takes a batch of neighbouring iterations of one of the outer two, so
+ * that a load serves several. A tile's number is split by multiplying with reciprocals
  * that the host works out; nothing is divided. */
 #include "ir/walk.h"
 #include "passes/lower/lower.h"
@@ -10,6 +10,7 @@ enum {
     DEEPEST_BLOCK = 64, /* CUDA's limit along z */
     LINE_ELEMENTS = 16,
     BOX_WIDTH = 64, /* a block in three dimensions is not one long row */
+    STENCIL_BOX_WIDTH = 32,
 };
 
 /* One loop of the nest, in values of the host. */
@@ -18,6 +19,7 @@ typedef struct {
     const IrExpression *skipped; /* places before the first iteration, which align the tiles */
     const IrExpression *tiles, *reciprocal;
     int64_t batch;
+    const IrType *type; /* for the numbers of its places */
 } Axis;
 
 typedef struct Tiling {
@@ -34,9 +36,10 @@ static const IrExpression *alignment_gap(const IrLaunch *launch, const IrLoop *l
     }
     const IrExpression *gap =
         ir_binary(IR_BIT_AND, ir_convert(ir_int64(), first), ir_size(LINE_ELEMENTS - 1));
-    return ir_is_integer(gap, 0)
-               ? gap
-               : ir_select(size_is_less(trips, ir_size(IR_USUAL_THREADS)), ir_size(0), gap);
+    const IrExpression *is_suited =
+        ir_binary(IR_AND, size_is_less(ir_size(IR_USUAL_THREADS - 1), trips),
+                  size_is_less(trips, ir_size(INT32_MAX)));
+    return ir_is_integer(gap, 0) ? gap : ir_select(is_suited, gap, ir_size(0));
 }
 
 /* The size that a tile clause gives along this axis, if the block has room for it. */
@@ -52,7 +55,8 @@ static const IrExpression *block_extent(const Lowering *lowering, const IrLoop *
         asked != NULL ? size_greatest(asked, ir_size(1)) : size_power_of_two(wanted);
     if (axis == 0 && asked == NULL &&
         (nest->clauses.collapse > 2 || nest->clauses.tile.count > 0)) {
-        extent = size_least(extent, ir_size(BOX_WIDTH));
+        extent = size_least(extent,
+                            ir_size(lowering->launch->is_stencil ? STENCIL_BOX_WIDTH : BOX_WIDTH));
     }
     return size_least(axis == 2 ? size_least(extent, ir_size(DEEPEST_BLOCK)) : extent, room);
 }
@@ -88,23 +92,33 @@ static void plan_staged_tiles(const Lowering *lowering, Tiling *tiling, LoopList
         Axis axis = {
             .trips = build_value(lowering->host, "trips", host_form(ir_trip_count(loop), launch)),
             .batch =
-                index < 2 ? launch->staging.threads[index] * launch->staging.strands[index] : 1};
+                index < 2 ? launch->staging.threads[index] * launch->staging.strands[index] : 1,
+            .type = ir_int64()};
         axis.tiles = size_quotient_up(axis.trips, ir_size(axis.batch));
         count_tiles(lowering->host, tiling, axis);
     }
+}
+
+/* A narrow index has fewer than 2^32 iterations. Tiles that are a power of two long cannot pad them
+ * past that, so their places cannot wrap round into the loop. */
+static const IrType *place_type(const IrLaunch *launch, const IrLoop *nest, const IrLoop *loop) {
+    const bool is_even = nest->clauses.tile.count == 0 && launch->lanes->kind == IR_INTEGER &&
+                         __builtin_popcountll((uint64_t)launch->lanes->integer) == 1;
+    const IrType *index = loop->index->type;
+    return ir_integer_type(is_even && index->size <= 4 ? 4 : 8, false);
 }
 
 static void plan_plain_tiles(const Lowering *lowering, Tiling *tiling, IrLoop *nest) {
     IrLaunch *launch = lowering->launch;
     IrStatement *host = lowering->host;
     const LoopList loops = nest_loops(nest);
-    const size_t batched = (loops.count < BLOCK_DIMENSIONS ? loops.count : BLOCK_DIMENSIONS) - 1;
     const IrExpression *room = block_threads(lowering, nest);
     for (size_t index = 0; index < loops.count; index++) {
         const IrLoop *loop = loops.items[loops.count - 1 - index];
         Axis axis = {.trips = build_value(host, "trips", host_form(ir_trip_count(loop), launch)),
                      .skipped = ir_size(0),
-                     .batch = index == batched && nest->batch > 1 ? nest->batch : 1};
+                     .batch = index == launch->batched_axis && nest->batch > 1 ? nest->batch : 1,
+                     .type = place_type(launch, nest, loop)};
         if (index == 0 && nest->clauses.tile.count == 0) {
             axis.skipped = build_value(host, "skipped", alignment_gap(launch, loop, axis.trips));
         }
@@ -133,6 +147,11 @@ const IrExpression *plan_tiles(Lowering *lowering, IrLoop *nest) {
     return tiling->tiles;
 }
 
+static const IrExpression *along(const Axis *axis, IrOperator operation, const IrExpression *left,
+                                 const IrExpression *right) {
+    return ir_binary(operation, ir_convert(axis->type, left), ir_convert(axis->type, right));
+}
+
 /* Takes from a tile's number its place along the next axis. */
 static const IrExpression *next_place(const Tiling *tiling, IrStatement *output, size_t index,
                                       const IrExpression **tile) {
@@ -143,7 +162,7 @@ static const IrExpression *next_place(const Tiling *tiling, IrStatement *output,
     }
     *tile = ir_save(output, "rest",
                     build_query("divide", ir_int64(), IR_LIST(number, axis->reciprocal)));
-    return size_difference(number, size_product(*tile, axis->tiles));
+    return along(axis, IR_SUBTRACT, number, along(axis, IR_MULTIPLY, *tile, axis->tiles));
 }
 
 /* Appends code for the numbers of this thread's first iteration in the tile, outermost first, and
@@ -159,17 +178,13 @@ static IrExpressionList locate(const Tiling *tiling, IrStatement *output, const 
         const Axis *axis = &tiling->axes.items[index];
         const IrExpression *number = next_place(tiling, output, index, &tile);
         if (index < BLOCK_DIMENSIONS) {
-            number =
-                size_sum(size_product(number, block_size((int)index)), thread_index((int)index));
+            number = along(axis, IR_ADD, along(axis, IR_MULTIPLY, number, block_size((int)index)),
+                           thread_index((int)index));
         }
-        number =
-            ir_save(output, "number",
-                    size_difference(size_product(number, ir_size(axis->batch)), axis->skipped));
-        const IrType *unsigned_size = ir_integer_type(8, false);
-        *is_inside = ir_binary(IR_AND, *is_inside,
-                               ir_binary(IR_LESS, ir_convert(unsigned_size, number),
-                                         ir_convert(unsigned_size, axis->trips)));
-        numbers.items[numbers.count - 1 - index] = number;
+        number = along(axis, IR_MULTIPLY, number, ir_size(axis->batch));
+        number = ir_save(output, "number", along(axis, IR_SUBTRACT, number, axis->skipped));
+        *is_inside = ir_binary(IR_AND, *is_inside, along(axis, IR_LESS, number, axis->trips));
+        numbers.items[numbers.count - 1 - index] = ir_convert(ir_int64(), number);
     }
     return numbers;
 }
@@ -200,34 +215,51 @@ static void lower_staged_tile(Lowering *lowering, IrStatement *output, const IrE
     }
 }
 
-/* The blocks of a reduction take several tiles each. Tiles that share a cache line should be
- * written at about the same time, so a block's are neighbours. */
-static IrLoop *deal_tiles(Lowering *lowering, IrStatement *output, const IrLoop *nest) {
+static IrStatement *loop_over_tiles(IrStatement *output, const IrExpression *first,
+                                    const IrExpression *limit, const IrExpression *step,
+                                    const IrExpression **tile) {
+    IrLoop *loop = build_loop(output, first, limit, step)->loop;
+    loop->stays_rolled = true;
+    *tile = ir_use(loop->index);
+    return loop->body;
+}
+
+/* Returns the block that runs for each of this gang's tiles, and sets the tile's number.
+ *
+ * The blocks of a reduction take several tiles each. Tiles that share a cache line should be
+ * written at about the same time, so a block's are neighbours. Where blocks cost nothing, each tile
+ * has its own, since a light thread would notice even the loop. */
+static IrStatement *deal_tiles(Lowering *lowering, IrStatement *output, const IrLoop *nest,
+                               const IrExpression **tile) {
     const IrExpression *tiles = lowering->tiling->tiles;
-    if (nest->clauses.reductions.count + lowering->launch->reductions.count == 0) {
-        return build_loop(output, gang_index(0), tiles, gang_count(0))->loop;
+    if (nest->clauses.reductions.count + lowering->launch->reductions.count > 0) {
+        lowering->turns = ir_use(ir_temporary(lowering->host, "turns", ir_int64()));
+        const IrExpression *first =
+            ir_save(output, "first", size_product(gang_index(0), lowering->turns));
+        return loop_over_tiles(output, first, size_least(size_sum(first, lowering->turns), tiles),
+                               ir_size(1), tile);
     }
-    lowering->turns = ir_use(ir_temporary(lowering->host, "turns", ir_int64()));
-    const IrExpression *first =
-        ir_save(output, "first", size_product(gang_index(0), lowering->turns));
-    return build_loop(output, first, size_least(size_sum(first, lowering->turns), tiles),
-                      ir_size(1))
-        ->loop;
+    if (blocks_need_memory(lowering) || lowering->launch->staging.kind != IR_STAGES_NOTHING) {
+        return loop_over_tiles(output, gang_index(0), tiles, gang_count(0), tile);
+    }
+    lowering->needs_all_blocks = true;
+    *tile = ir_save(output, "tile",
+                    size_sum(size_product(gang_index(1), gang_count(0)), gang_index(0)));
+    return build_if(output, size_is_less(*tile, tiles));
 }
 
 void lower_tiles(Lowering *lowering, IrStatement *output, IrLoop *nest, IrStatement *body) {
     const Tiling *tiling = lowering->tiling;
     const LoopList loops = nest_loops(nest);
-    IrLoop *counting = deal_tiles(lowering, output, nest);
-    counting->stays_rolled = true;
+    const IrExpression *tile = NULL;
+    output = deal_tiles(lowering, output, nest, &tile);
     if (lowering->launch->staging.kind != IR_STAGES_NOTHING) {
-        lower_staged_tile(lowering, counting->body, ir_use(counting->index), loops, body);
+        lower_staged_tile(lowering, output, tile, loops, body);
         return;
     }
     const IrExpression *is_inside = NULL;
-    const IrExpressionList numbers =
-        locate(tiling, counting->body, ir_use(counting->index), &is_inside);
-    IrStatement *inside = build_if(counting->body, is_inside);
+    const IrExpressionList numbers = locate(tiling, output, tile, &is_inside);
+    IrStatement *inside = build_if(output, is_inside);
     for (size_t index = 0; index < tiling->axes.count; index++) {
         if (tiling->axes.items[index].batch > 1) {
             const Axis *axis = &tiling->axes.items[index];

@@ -178,11 +178,14 @@ static const IrExpression *uneven_gangs(const Lowering *lowering, bool combines_
         size_product(cores, ir_size(combines_gangs ? UNEVEN_REDUCING_GANGS : UNEVEN_GANGS)));
 }
 
+bool blocks_need_memory(const Lowering *lowering) {
+    return lowering->scratch.count + lowering->heap.count + lowering->launch->bins.count > 0;
+}
+
 /* A block that must be paid for, with memory or with a partial result, should do much work. */
 static const IrExpression *most_blocks(const Lowering *lowering, bool combines_gangs) {
     const IrLaunch *launch = lowering->launch;
-    if (!combines_gangs && lowering->scratch.count == 0 && lowering->heap.count == 0 &&
-        launch->bins.count == 0) {
+    if (!combines_gangs && !blocks_need_memory(lowering)) {
         return ir_size(MOST_BLOCKS);
     }
     const IrExpression *bytes = scratch_bytes(lowering);
@@ -209,6 +212,9 @@ void finish_grid(Lowering *lowering, bool combines_gangs) {
     }
     if ((launch->flags & IR_KERNEL_IS_UNEVEN) != 0) {
         launch->grid[0] = uneven_gangs(lowering, combines_gangs);
+    }
+    if (lowering->needs_all_blocks) {
+        launch->grid[1] = size_greatest(size_quotient_up(wanted, ir_size(MOST_BLOCKS)), ir_size(1));
     }
     if (lowering->turns != NULL) {
         wanted = size_greatest(wanted, ir_size(1));

@@ -52,6 +52,7 @@ typedef struct {
     int64_t shared_bytes;
     bool has_touched_memory;
     bool has_long_batch;
+    bool needs_all_blocks; /* those that the grid's x cannot hold go along its y */
     const IrLoop *tiled;
     struct Tiling *tiling;
     const IrExpression *turns; /* null, or the host's variable for the tiles that a block takes */
@@ -272,6 +273,8 @@ void lower_atomic_step(const Lowering *lowering, IrStatement *output, const IrSt
 
 /* Before lowering: sets the block, and the gangs that the loops could use. */
 void choose_grid(Lowering *lowering);
+
+bool blocks_need_memory(const Lowering *lowering);
 
 /* After lowering: limits the gangs, and gets the scratch memory for them. */
 void finish_grid(Lowering *lowering, bool combines_gangs);

@@ -257,6 +257,56 @@ static void deepen_reducing_tiles(IrLaunch *launch) {
     }
 }
 
+/* Whether it loads two places of one array that move with the loop. */
+static bool is_stencil(NestAccessList accesses, const IrLoop *loop) {
+    FOR_EACH (one, accesses) {
+        FOR_EACH (other, accesses) {
+            if (!one->is_stored && !other->is_stored && one->closed != NULL &&
+                other->closed != NULL && one->closed->kind == IR_ELEMENT &&
+                other->closed->kind == IR_ELEMENT && ir_mentions(one->closed, loop->index) &&
+                ir_equal(one->closed->operands.items[0], other->closed->operands.items[0]) &&
+                !ir_equal(one->closed, other->closed)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static size_t accesses_without(IrExpressionList accesses, const IrLoop *loop) {
+    size_t count = 0;
+    FOR_EACH (access, accesses) {
+        count += !ir_mentions(*access, loop->index);
+    }
+    return count;
+}
+
+/* A batch lies along the outermost of a block's three loops, whose neighbours no other thread
+ * fetches. It lies along the middle one if more loads are then the same for all of it. */
+static void orient_tiles(IrLaunch *launch) {
+    IrLoop *nest = ir_sole_loop(launch->body)->loop;
+    const LoopList loops = nest_loops(nest);
+    launch->batched_axis = loops.count > 2 ? 2 : 1;
+    if (loops.count <= 2 || nest->batch <= 1) {
+        return;
+    }
+    const IrLoop *middle = loops.items[loops.count - 2];
+    const IrLoop *outer = loops.items[loops.count - 3];
+    const NestAccessList accesses = nest_accesses(launch, nest);
+    launch->is_stencil = is_stencil(accesses, middle);
+    IrStatement *closed = ir_block(NO_POSITION);
+    FOR_EACH (access, accesses) {
+        if (access->closed != NULL) {
+            ir_save(closed, "place", access->closed);
+        }
+    }
+    const IrExpressionList places = memory_accesses(closed);
+    if (!launch->is_stencil && !is_short(middle, SHORT_GPU_LOOP) &&
+        accesses_without(places, middle) > accesses_without(places, outer)) {
+        launch->batched_axis = 1;
+    }
+}
+
 void choose_gpu_shape(const Plan *plan) {
     IrLaunch *launch = plan->launch;
     if (launch != NULL) {
@@ -272,6 +322,7 @@ void choose_gpu_shape(const Plan *plan) {
     }
     choose_batches(plan);
     if (launch != NULL && launch->is_tiled) {
+        orient_tiles(launch);
         deepen_reducing_tiles(launch);
     }
 }
