@@ -3,7 +3,7 @@
 # make d2q37-mpi  builds it for MPI
 # make serial     builds it with no OpenACC
 
-GWC ?= $(abspath ../../build/bin/gwc)
+GWC ?= $(or $(abspath $(wildcard ../../build/bin/gwc)),gwc)
 MPICC ?= mpicc
 ACC ?= -acc
 CFLAGS ?= -O3 -march=native

@@ -2,7 +2,7 @@
 # make run                             also runs it
 
 GENERATION ?= 90
-GWC ?= ../../build/bin/gwc
+GWC ?= $(or $(abspath $(wildcard ../../build/bin/gwc)),gwc)
 NVCC ?= nvcc
 
 .PHONY: run clean

@@ -1,7 +1,7 @@
 # make          builds observations, with OpenACC
 # make serial   builds it with none
 
-GWFORTRAN ?= ../../build/bin/gwfortran
+GWFORTRAN ?= $(or $(abspath $(wildcard ../../build/bin/gwfortran)),gwfortran)
 ACC ?= -acc
 FFLAGS ?= -O3 -march=native
 

@@ -2,7 +2,7 @@
 # make weather-concurrent   builds it with do concurrent, and no data directives
 # make serial               builds it with neither
 
-GWFORTRAN ?= ../../build/bin/gwfortran
+GWFORTRAN ?= $(or $(abspath $(wildcard ../../build/bin/gwfortran)),gwfortran)
 ACC ?= -acc
 STDPAR ?= -stdpar
 FFLAGS ?= -O3 -march=native
