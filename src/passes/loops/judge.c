@@ -57,7 +57,7 @@ static bool allows_conditions(const PlanRequest *request) {
     return request->region->construct != NULL;
 }
 
-static void add_condition(Plan *plan, const IrExpression *condition, const char *text) {
+void add_condition(Plan *plan, const IrExpression *condition, const char *text) {
     if (!ir_is_integer(condition, 1)) {
         LIST_APPEND(&plan->conditions, condition);
         plan->condition_text = text;

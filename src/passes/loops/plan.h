@@ -38,6 +38,9 @@ typedef struct {
     bool covers_next;       /* the directive covers the loop inside too */
 } PlanRequest;
 
+/* `text` says what the condition tests. */
+void add_condition(Plan *plan, const IrExpression *condition, const char *text);
+
 /* For a loop that is parallel only if that can be proven. */
 Plan judge_loop(const PlanRequest *request);
 

@@ -84,6 +84,21 @@ static bool is_implied(const Region *region) {
     return region->construct != NULL && region->construct->is_implied;
 }
 
+/* Under kernels, a guard can make sure of a store that inner loops hold. */
+static bool is_set_in_inner_loops(const PlanRequest *request, const IrVariable *variable,
+                                  Plan *plan) {
+    const Region *region = request->region;
+    if (region->construct == NULL || region->construct->kind != IR_KERNELS) {
+        return false;
+    }
+    const ScalarUse usual =
+        scalar_use_in_long_loops(region, request->scope, request->loop->loop->body, variable);
+    if (usual.is_certain) {
+        add_condition(plan, usual.assumption, "its inner loops are not empty");
+    }
+    return usual.is_certain;
+}
+
 static void trust_scalar(const PlanRequest *request, IrVariable *variable, Plan *plan) {
     const Region *region = request->region;
     IrStatement *body = request->loop->loop->body;
@@ -103,7 +118,8 @@ static void trust_scalar(const PlanRequest *request, IrVariable *variable, Plan 
         }
         role.final =
             final_index_value(region, request->loop->loop, variable, request->loop->position);
-        if (role.final == NULL && use.is_certain) {
+        if (role.final == NULL &&
+            (use.is_certain || is_set_in_inner_loops(request, variable, plan))) {
             role.kind = ROLE_LAST_VALUE;
         } else if (role.final == NULL && !use.is_read) {
             return;
