@@ -143,6 +143,19 @@ const IrExpression *ir_index_at(const IrLoop *loop, const IrExpression *iteratio
                       ir_binary(IR_ADD, ir_convert(type, loop->first), distance));
 }
 
+const IrExpression *ir_far_index_at(const IrLoop *loop, const IrExpression *iteration) {
+    const IrType *type = loop->index->type;
+    const bool stays_positive = loop->first->kind == IR_INTEGER && loop->first->integer >= 0 &&
+                                loop->step->kind == IR_INTEGER && loop->step->integer > 0;
+    if (type->size != 4 || !type->is_signed || stays_positive) {
+        return ir_index_at(loop, iteration);
+    }
+    const IrType *bits = ir_integer_type(4, false);
+    const IrExpression *distance =
+        ir_binary(IR_MULTIPLY, ir_convert(bits, iteration), ir_convert(bits, loop->step));
+    return ir_convert(type, ir_binary(IR_ADD, ir_convert(bits, loop->first), distance));
+}
+
 IrStatement *ir_sole_loop(const IrStatement *block) {
     IrStatement *sole = NULL;
     FOR_EACH (item, block->block.statements) {

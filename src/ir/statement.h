@@ -242,6 +242,9 @@ const IrExpression *ir_trip_count(const IrLoop *loop);
 /* The index in the iteration with this number, counted from 0. */
 const IrExpression *ir_index_at(const IrLoop *loop, const IrExpression *iteration);
 
+/* The same for code that runs, where the distance from the first index may not fit its type. */
+const IrExpression *ir_far_index_at(const IrLoop *loop, const IrExpression *iteration);
+
 bool ir_is_check(const IrStatement *statement); /* a call with IR_EFFECT_CHECK */
 
 /* The loop that is all of this block, looking through nested blocks, or null. */

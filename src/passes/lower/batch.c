@@ -29,7 +29,7 @@ static bool is_only_read(IrStatement *body, const IrVariable *variable) {
 
 static const IrExpression *bind_index(IrStatement *output, const IrLoop *loop, IrStatement *body,
                                       const IrExpression *number) {
-    const IrExpression *value = ir_index_at(loop, number);
+    const IrExpression *value = ir_far_index_at(loop, number);
     if (value->kind == IR_INTEGER && is_only_read(body, loop->index)) {
         ir_substitute_all(body, loop->index, value);
         return value;
@@ -144,11 +144,13 @@ static const IrExpression *from_first(const IrLoop *loop, const IrExpression *fi
     }
     if (number->kind != IR_BINARY || number->operation != IR_ADD ||
         !ir_equal(number->operands.items[0], first) ||
-        number->operands.items[1]->kind != IR_INTEGER || !ir_is_integer(loop->step, 1) ||
+        number->operands.items[1]->kind != IR_INTEGER ||
+        (!ir_is_integer(loop->step, 1) && !ir_is_integer(loop->step, -1)) ||
         number->type != first_index->type) {
         return NULL;
     }
-    return ir_binary(IR_ADD, first_index, number->operands.items[1]);
+    return ir_binary(loop->step->integer > 0 ? IR_ADD : IR_SUBTRACT, first_index,
+                     number->operands.items[1]);
 }
 
 /* Neighbours' addresses then differ by constants, as far as the device's compiler can see. */

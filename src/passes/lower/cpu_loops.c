@@ -3,6 +3,8 @@
 #include "ir/walk.h"
 #include "passes/lower/lower.h"
 
+enum { LONGEST_ROW = 1 << 30 };
+
 static bool can_stay_vector(const Lowering *lowering, const IrLoop *nest) {
     bool can = (nest->levels & IR_VECTOR) != 0;
     FOR_EACH (reduction, nest->clauses.reductions) {
@@ -12,34 +14,52 @@ static bool can_stay_vector(const Lowering *lowering, const IrLoop *nest) {
 }
 
 /* Appends the innermost loop's iterations from `begin` up to `end`. */
+/* Each of these two appends an empty loop, and makes `body` use its index. */
+static IrLoop *row_of_indices(IrStatement *output, const IrLoop *loop, IrStatement *body,
+                              const IrExpression *begin, const IrExpression *end) {
+    IrLoop *row = build_loop(output, ir_save(output, "first", ir_far_index_at(loop, begin)),
+                             ir_save(output, "end", ir_far_index_at(loop, end)), ir_size(1))
+                      ->loop;
+    row->index->name = loop->index->name;
+    ir_rename(body, loop->index, row->index);
+    return row;
+}
+
+/* A narrow counter lets the C compiler see that the index cannot wrap. A loop that may start below
+ * zero may be too long for one, and runs in stretches. */
+static IrLoop *counted_row(IrStatement *output, const IrLoop *loop, IrStatement *body,
+                           const IrExpression *begin, const IrExpression *end) {
+    const bool ascends = ir_is_integer(loop->step, 1);
+    const bool is_narrow = loop->index->type->size <= 4 && loop->index->type->is_signed &&
+                           (ascends || ir_is_integer(loop->step, -1));
+    if (is_narrow && !(ascends && loop->first->kind == IR_INTEGER && loop->first->integer > 0)) {
+        IrLoop *stretches = build_loop(output, begin, end, ir_size(LONGEST_ROW))->loop;
+        output = stretches->body;
+        begin = ir_use(stretches->index);
+        end = size_least(end, size_sum(begin, ir_size(LONGEST_ROW)));
+    }
+    const IrType *counter = is_narrow ? ir_int32() : ir_int64();
+    IrLoop rebased = *loop;
+    rebased.first = ir_save(output, "first", ir_far_index_at(loop, begin));
+    const IrExpression *count =
+        ir_save(output, "count", ir_convert(counter, size_difference(end, begin)));
+    IrLoop *row = build_loop(output, ir_integer(counter, 0), count, ir_size(1))->loop;
+    const IrExpression *index =
+        (is_narrow ? ir_index_at : ir_far_index_at)(&rebased, ir_use(row->index));
+    ir_rename(body, loop->index, ir_save(row->body, loop->index->name, index)->variable);
+    return row;
+}
+
 static void emit_row(const Lowering *lowering, IrStatement *output, IrLoop *nest, IrStatement *body,
                      const IrExpression *begin, const IrExpression *end) {
     const LoopList loops = nest_loops(nest);
     IrLoop *innermost = loops.items[loops.count - 1];
     const IrType *type = innermost->index->type;
-    IrLoop *row = NULL;
     /* The C compiler vectorizes best when the loop counts in the user's own index. */
-    if (ir_is_integer(innermost->step, 1) && innermost->comparison == IR_LESS && type->size >= 4) {
-        row = build_loop(output, ir_save(output, "first", ir_index_at(innermost, begin)),
-                         ir_save(output, "end", ir_index_at(innermost, end)), ir_size(1))
-                  ->loop;
-        row->index->name = innermost->index->name;
-        ir_rename(body, innermost->index, row->index);
-        ir_append(row->body, body);
-    } else {
-        const bool is_narrow =
-            type->size <= 4 && type->is_signed &&
-            (ir_is_integer(innermost->step, 1) || ir_is_integer(innermost->step, -1));
-        const IrType *counter = is_narrow ? ir_int32() : ir_int64();
-        IrLoop rebased = *innermost;
-        rebased.first = ir_save(output, "first", ir_index_at(innermost, begin));
-        row = build_loop(output, ir_integer(counter, 0),
-                         ir_save(output, "count", ir_convert(counter, size_difference(end, begin))),
-                         ir_size(1))
-                  ->loop;
-        emit_iteration(row->body, (LoopList){(IrLoop *[]){&rebased}, 1, 0}, body,
-                       IR_LIST(ir_use(row->index)), true);
-    }
+    const bool keeps_index =
+        ir_is_integer(innermost->step, 1) && innermost->comparison == IR_LESS && type->size >= 4;
+    IrLoop *row = (keeps_index ? row_of_indices : counted_row)(output, innermost, body, begin, end);
+    ir_append(row->body, body);
     if (can_stay_vector(lowering, nest)) {
         row->levels = IR_VECTOR;
         FOR_EACH (reduction, nest->clauses.reductions) {

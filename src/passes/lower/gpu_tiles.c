@@ -101,9 +101,10 @@ static void plan_staged_tiles(const Lowering *lowering, Tiling *tiling, LoopList
 
 /* A narrow index has fewer than 2^32 iterations. Tiles that are a power of two long cannot pad them
  * past that, so their places cannot wrap round into the loop. */
-static const IrType *place_type(const IrLaunch *launch, const IrLoop *nest, const IrLoop *loop) {
-    const bool is_even = nest->clauses.tile.count == 0 && launch->lanes->kind == IR_INTEGER &&
-                         __builtin_popcountll((uint64_t)launch->lanes->integer) == 1;
+static const IrType *place_type(const IrExpression *threads, const IrLoop *nest,
+                                const IrLoop *loop) {
+    const bool is_even = nest->clauses.tile.count == 0 && threads->kind == IR_INTEGER &&
+                         __builtin_popcountll((uint64_t)threads->integer) == 1;
     const IrType *index = loop->index->type;
     return ir_integer_type(is_even && index->size <= 4 ? 4 : 8, false);
 }
@@ -112,13 +113,14 @@ static void plan_plain_tiles(const Lowering *lowering, Tiling *tiling, IrLoop *n
     IrLaunch *launch = lowering->launch;
     IrStatement *host = lowering->host;
     const LoopList loops = nest_loops(nest);
-    const IrExpression *room = block_threads(lowering, nest);
+    const IrExpression *threads = block_threads(lowering, nest);
+    const IrExpression *room = threads;
     for (size_t index = 0; index < loops.count; index++) {
         const IrLoop *loop = loops.items[loops.count - 1 - index];
         Axis axis = {.trips = build_value(host, "trips", host_form(ir_trip_count(loop), launch)),
                      .skipped = ir_size(0),
                      .batch = index == launch->batched_axis && nest->batch > 1 ? nest->batch : 1,
-                     .type = place_type(launch, nest, loop)};
+                     .type = place_type(threads, nest, loop)};
         if (index == 0 && nest->clauses.tile.count == 0) {
             axis.skipped = build_value(host, "skipped", alignment_gap(launch, loop, axis.trips));
         }
@@ -205,7 +207,7 @@ static void lower_staged_tile(Lowering *lowering, IrStatement *output, const IrE
             tile.axes[index] = open_stretch(output, loop, origin, axis->trips, axis->batch);
         } else {
             ir_rename(body, loop->index,
-                      ir_save(output, loop->index->name, ir_index_at(loop, origin))->variable);
+                      ir_save(output, loop->index->name, ir_far_index_at(loop, origin))->variable);
         }
     }
     if (lowering->launch->staging.kind == IR_STAGES_LOOPS) {

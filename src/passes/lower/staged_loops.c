@@ -278,7 +278,7 @@ static void run_in_step(const Stage *stage, IrStatement *output) {
     run_stretch(stage, rest, open_stretch(rest, loop, whole, trips, size), NULL);
     for (size_t index = 0; index < stage->strand_count; index++) {
         const IrLoop *own = stage->strands[index].code.statements.items[stage->statement]->loop;
-        build_assign(output, ir_use(own->index), ir_index_at(loop, trips));
+        build_assign(output, ir_use(own->index), ir_far_index_at(loop, trips));
     }
 }
 

@@ -4,7 +4,7 @@
 #include "passes/lower/lower.h"
 
 static const IrExpression *place_of_index(const Stretch *stretch) {
-    const IrExpression *first = ir_index_at(stretch->loop, stretch->origin);
+    const IrExpression *first = ir_far_index_at(stretch->loop, stretch->origin);
     return ir_convert(ir_int32(), size_difference(ir_use(stretch->loop->index), first));
 }
 

@@ -29,7 +29,7 @@ Stretch open_stretch(IrStatement *output, const IrLoop *loop, const IrExpression
 const IrExpression *index_at_place(const Stretch *stretch, const IrExpression *place) {
     const IrType *type = stretch->loop->index->type;
     const IrType *wide = type->size < 4 ? ir_int32() : type;
-    const IrExpression *first = ir_convert(wide, ir_index_at(stretch->loop, stretch->origin));
+    const IrExpression *first = ir_convert(wide, ir_far_index_at(stretch->loop, stretch->origin));
     return ir_convert(type, ir_binary(IR_ADD, first, ir_convert(wide, place)));
 }
 

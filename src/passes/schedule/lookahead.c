@@ -272,7 +272,7 @@ static IrStatement *in_stretches(const IrStatement *statement, int64_t length) {
           ir_binary(IR_SUBTRACT, stretch.left, count_constant(length)));
     ir_append(counting->body, turns);
     build_assign(counting->body, start, index_after(loop, start, length));
-    build_assign(output, ir_use(loop->index), ir_index_at(loop, trips));
+    build_assign(output, ir_use(loop->index), ir_far_index_at(loop, trips));
     return output;
 }
 

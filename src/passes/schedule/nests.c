@@ -203,7 +203,7 @@ void store_last_values(IrLoop *loop) {
     const IrExpression *is_last = ir_boolean(true);
     FOR_EACH (member, loops) {
         const IrExpression *last =
-            ir_index_at(*member, size_difference(ir_trip_count(*member), ir_size(1)));
+            ir_far_index_at(*member, size_difference(ir_trip_count(*member), ir_size(1)));
         is_last = ir_binary(IR_AND, is_last, ir_binary(IR_EQUAL, ir_use((*member)->index), last));
     }
     IrStatement *body = nest_body(loop);
