@@ -1,4 +1,4 @@
-! Implied do loops too long to fold stay loops, but not where a constant is needed.
+! Long implied do loops are constants, though host statements are not folded.
 program long_constructors
   implicit none
   integer :: i, j
@@ -12,6 +12,10 @@ program long_constructors
   !$acc end kernels
   !$acc serial copy(total)
   total = sum([(mod(i, 7), i = 1, 700)]) + size([(i, i = 1, 900, 2)])
+  select case (total)
+  case (sum([(mod(i, 2), i = 1, 5100)]))
+    total = -total
+  end select
   names = [('ab', 'cd', i = 1, 150)]
   !$acc end serial
   print '(*(i0, 1x))', pairs(1999:), table(29, 38), total

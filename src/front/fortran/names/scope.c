@@ -44,6 +44,14 @@ FProgram *f_new_program(FUnitList units, const FOptions *options) {
     return program;
 }
 
+void f_set_outlining(FProgram *program, bool is_on) {
+    program->is_outlining = is_on;
+}
+
+bool f_is_outlining(const FScope *scope) {
+    return scope->program->is_outlining;
+}
+
 FScope *f_unit_scope(FProgram *program, FUnit *unit) {
     if (unit->scope == NULL) {
         unit->scope = NEW(FScope);

@@ -91,7 +91,8 @@ struct FProgram {
     GHashTable *bound_definitions; /* FUnit, by the name that bind(c) gives */
     GHashTable *statement_numbers; /* of each FText in its source */
     FUnitList bound_units;
-    uint32_t depth; /* of f_work_once */
+    uint32_t depth;    /* of f_work_once */
+    bool is_outlining; /* host statements are being read for what they touch */
 };
 
 /* Every symbol of the kind F_ROUTINE is one. */

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-/* Steps of implied do loops that are folded. Each costs kilobytes, so long loops stay loops where
- * no constant is needed. Device code needs one to know the length of characters. */
+/* Steps of implied do loops that are folded. Each costs kilobytes, and an outline needs no values.
+ */
 enum { MOST_STEPS = 4 * F_FOLDED_LIMIT, MOST_NEEDLESS_STEPS = 256 };
 
 typedef struct {
@@ -86,9 +86,8 @@ static bool unroll(Constructor *constructor, FScope *scope, const FSyntax *loop,
         (LIST_AT(range, 2) != NULL && !f_integer_value(range.items[2], &step)))
         return false;
     const __int128_t trips = ((__int128_t)last - first + step) / step;
-    const size_t most_steps = loop->is_in_initializer || constructor->type.category == F_CHARACTER
-                                  ? MOST_STEPS
-                                  : MOST_NEEDLESS_STEPS;
+    const size_t most_steps =
+        f_is_outlining(scope) && !loop->is_in_initializer ? MOST_NEEDLESS_STEPS : MOST_STEPS;
     if (trips > F_FOLDED_LIMIT || trips > (__int128_t)most_steps)
         return false;
     FScope *inner = f_index_scope(scope, loop->text, loop->position);
