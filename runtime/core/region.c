@@ -21,6 +21,9 @@ static THREAD_LOCAL int64_t thread_default_queue = INITIAL_DEFAULT_QUEUE;
 /* The one device on which this thread has skipped a wait, or null. */
 static THREAD_LOCAL Device *unsettled;
 
+/* The calls under way whose callers will settle. Forgetting them only costs a wait. */
+static THREAD_LOCAL uint32_t deferrals;
+
 /* ---- Queue numbers ---- */
 
 static int64_t named_queue(const GangwaySource *caller, int64_t async) {
@@ -104,8 +107,20 @@ void gangway_settle(void) {
     Device *device = unsettled;
     if (!device)
         return;
+    deferrals = 0;
     unsettled = NULL;
     await_one(NULL, device, GANGWAY_ASYNC_SYNC);
+}
+
+void gangway_defer(void) {
+    deferrals++;
+}
+
+void gangway_end_deferral(void) {
+    if (deferrals > 0)
+        deferrals--;
+    else
+        gangway_settle();
 }
 
 /* ---- Beginning and end ---- */

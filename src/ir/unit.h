@@ -261,6 +261,7 @@ typedef struct IrOutline {
      * not fully understood: it may read and write everything, and see the device. */
     bool touches_everything;
     bool touches_memory; /* goes through a pointer */
+    bool only_calls;     /* but for the call of its one callee, it would not touch everything */
 
     /* The same in more detail, for hoisting. */
     const char *obstacle;        /* why it may do more than the following say: "the call of f" */
@@ -272,9 +273,10 @@ typedef struct IrOutline {
     bool is_sealed; /* it has an obstacle, and no data may be kept anywhere inside it */
     IrHoistCallList hoist_calls; /* set by a pass: to be made just before it */
 
-    bool accepts_call;        /* the front end can put a call just before it */
-    bool header_accepts_call; /* and, in a loop, before each test and each step */
-    bool settles_first;       /* set by a pass: call gangway_settle() just before it */
+    bool accepts_call;         /* the front end can put a call just before it */
+    bool header_accepts_call;  /* and, in a loop, before each test and each step */
+    bool settles_first;        /* set by a pass: call gangway_settle() just before it */
+    const char *deferral_call; /* likewise: null, or a function of the runtime to call after that */
 } IrOutline;
 
 /* A host procedure of a file with compute constructs. The last child of its body stands for the

@@ -4,13 +4,22 @@
  * skipped. So only an observer can tell that the kernel is still running: a statement that is not
  * fully understood, such as a call that reads a clock. A construct skips its wait if a call of
  * gangway_settle() can be put before every observer that may run after it. A return and a goto are
- * observers, so control never leaves the outline's structure with work pending. */
+ * observers, so control never leaves the outline's structure with work pending.
+ *
+ * A procedure is quiet if it has constructs, and no observers but its returns. A call of one is
+ * then like a construct: where it could skip, it defers the callee's last wait. */
 #include "passes/passes.h"
+
+#include <glib.h>
+
+typedef LIST(IrProcedure *) ProcedureList;
 
 /* One walk serves the constructs that agree on this. */
 typedef struct {
     bool shares_memory;     /* the host may reach what the kernel writes through a plain pointer */
     bool launch_may_follow; /* else skipping gains nothing. The walk goes backwards to know that. */
+    GHashTable *quiet;      /* a set of procedures; null where calls are observers */
+    GHashTable *deferred;   /* those of them that some call defers */
 } Attempt;
 
 /* The statements that may run while a construct's work is pending. Constructs share the tails of
@@ -23,24 +32,32 @@ typedef struct Followers {
     bool is_covered;
 } Followers;
 
-static bool is_compute(const IrOutline *node) {
-    return node->kind == IR_OUTLINE_CONSTRUCT && node->construct != NULL &&
-           ir_is_compute(node->construct);
+static bool is_quiet_call(const Attempt *attempt, const IrOutline *node) {
+    return attempt->quiet != NULL && node->only_calls && node->obstacle == NULL &&
+           node->accepts_call && node->callees.count == 1 &&
+           g_hash_table_contains(attempt->quiet, node->callees.items[0]);
 }
 
-static bool has_compute(const IrOutline *node) {
+static bool is_compute(const Attempt *attempt, const IrOutline *node) {
+    return is_quiet_call(attempt, node) ||
+           (node->kind == IR_OUTLINE_CONSTRUCT && node->construct != NULL &&
+            ir_is_compute(node->construct));
+}
+
+static bool has_compute(const Attempt *attempt, const IrOutline *node) {
     FOR_EACH (child, node->children) {
-        if (has_compute(*child))
+        if (has_compute(attempt, *child))
             return true;
     }
-    return is_compute(node);
+    return is_compute(attempt, node);
 }
 
 static bool observes(const Attempt *attempt, const IrOutline *node) {
     if (node->kind == IR_OUTLINE_CONSTRUCT)
         return node->touches_everything ||
                (node->construct != NULL && node->construct->kind == IR_HOST_DATA);
-    return node->touches_everything || (attempt->shares_memory && node->touches_memory);
+    return (node->touches_everything && !is_quiet_call(attempt, node)) ||
+           (attempt->shares_memory && node->touches_memory);
 }
 
 static bool has_observer(const Attempt *attempt, const IrOutline *node) {
@@ -54,7 +71,7 @@ static bool has_observer(const Attempt *attempt, const IrOutline *node) {
 /* One call before a loop of host code keeps calls out of its body. */
 static bool settles_before(const Attempt *attempt, const IrOutline *node) {
     return observes(attempt, node) || (node->kind == IR_OUTLINE_LOOP && node->accepts_call &&
-                                       !has_compute(node) && has_observer(attempt, node));
+                                       !has_compute(attempt, node) && has_observer(attempt, node));
 }
 
 /* Whether all calls can be put in a statement of which any part may run. */
@@ -122,18 +139,25 @@ static bool takes_device_pointers(const IrConstruct *construct) {
     return false;
 }
 
-static void try_to_skip(const Attempt *attempt, IrConstruct *construct, Followers *followers) {
-    if (!attempt->launch_may_follow || construct->async != NULL ||
-        takes_device_pointers(construct) != attempt->shares_memory ||
-        (followers != NULL && followers->is_blocked))
+static void try_to_skip(const Attempt *attempt, IrOutline *node, Followers *followers) {
+    IrConstruct *construct = node->construct;
+    if (!attempt->launch_may_follow || (followers != NULL && followers->is_blocked))
         return;
-    construct->skips_wait = true;
+    if (construct == NULL) {
+        node->deferral_call = "gangway_defer";
+        g_hash_table_add(attempt->deferred, node->callees.items[0]);
+    } else if (construct->async == NULL &&
+               takes_device_pointers(construct) == attempt->shares_memory) {
+        construct->skips_wait = true;
+    } else {
+        return;
+    }
     cover_all(attempt, followers);
 }
 
 /* In a loop, what comes before a statement also follows it. */
 static void visit(Attempt *attempt, IrOutline *node, Followers *outer, bool is_in_loop) {
-    if (!has_compute(node))
+    if (!has_compute(attempt, node))
         return;
     attempt->launch_may_follow |= node->kind == IR_OUTLINE_LOOP;
     is_in_loop |= node->kind == IR_OUTLINE_LOOP;
@@ -152,19 +176,75 @@ static void visit(Attempt *attempt, IrOutline *node, Followers *outer, bool is_i
             !is_in_loop && node->kind == IR_OUTLINE_SEQUENCE && settles_before(attempt, child);
         later = with_statement(attempt, child, ends ? outer : later);
     }
-    if (is_compute(node)) {
-        try_to_skip(attempt, node->construct, is_in_loop ? later : outer);
+    if (is_compute(attempt, node)) {
+        try_to_skip(attempt, node, is_in_loop ? later : outer);
         attempt->launch_may_follow = true;
     }
+}
+
+/* ---- Quiet procedures ---- */
+
+static bool stays_quiet(const Attempt *attempt, const IrOutline *node) {
+    if (node->returns)
+        return node->accepts_call && node->obstacle == NULL && node->callees.count == 0 &&
+               !node->prints;
+    FOR_EACH (child, node->children) {
+        if (!stays_quiet(attempt, *child))
+            return false;
+    }
+    return !observes(attempt, node) &&
+           (node->construct == NULL || !takes_device_pointers(node->construct));
+}
+
+/* Each is listed after those that it calls, so a recursive one never is. */
+static ProcedureList find_quiet(const Attempt *attempt, const IrUnit *unit) {
+    ProcedureList found = {0};
+    for (size_t known = SIZE_MAX; known != found.count;) {
+        known = found.count;
+        FOR_EACH (item, unit->procedures) {
+            IrProcedure *procedure = *item;
+            if (!g_hash_table_contains(attempt->quiet, procedure) && !procedure->uses_threads &&
+                !procedure->is_replaceable && procedure->obstacle == NULL &&
+                stays_quiet(attempt, procedure->body) && has_compute(attempt, procedure->body)) {
+                g_hash_table_add(attempt->quiet, procedure);
+                LIST_APPEND(&found, procedure);
+            }
+        }
+    }
+    return found;
+}
+
+static void end_deferrals(IrOutline *node) {
+    if (node->returns) {
+        node->settles_first = false;
+        node->deferral_call = "gangway_end_deferral";
+    }
+    FOR_EACH (child, node->children)
+        end_deferrals(*child);
+}
+
+/* All the quiet calls in a deferred procedure defer too, or they would use up its deferral. */
+static void visit_procedure(Attempt attempt, IrProcedure *procedure) {
+    const bool is_deferred = g_hash_table_contains(attempt.deferred, procedure);
+    attempt.launch_may_follow = is_deferred;
+    attempt.quiet = procedure->obstacle == NULL ? attempt.quiet : NULL;
+    visit(&attempt, procedure->body, NULL, false);
+    visit(&(Attempt){.shares_memory = true}, procedure->body, NULL, false);
+    if (is_deferred)
+        end_deferrals(procedure->body);
 }
 
 void skip_waits(IrUnit *unit, const PassOptions *options) {
     if (options->ignores_async)
         return;
+    g_autoptr(GHashTable) quiet = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) deferred = g_hash_table_new(NULL, NULL);
+    const Attempt attempt = {.quiet = quiet, .deferred = deferred};
+    const ProcedureList callees_first = find_quiet(&attempt, unit);
     FOR_EACH (procedure, unit->procedures) {
-        if ((*procedure)->uses_threads)
-            continue;
-        visit(&(Attempt){.shares_memory = false}, (*procedure)->body, NULL, false);
-        visit(&(Attempt){.shares_memory = true}, (*procedure)->body, NULL, false);
+        if (!(*procedure)->uses_threads && !g_hash_table_contains(quiet, *procedure))
+            visit_procedure(attempt, *procedure);
     }
+    for (size_t index = callees_first.count; index-- > 0;)
+        visit_procedure(attempt, callees_first.items[index]);
 }

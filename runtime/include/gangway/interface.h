@@ -124,6 +124,11 @@ void gangway_end(GangwayRegion *region);
  * and runtime calls are ordered after such work anyway. */
 void gangway_settle(void);
 
+/* The first comes before a call, and says that the caller will settle. The second comes before the
+ * callee's return, and settles unless the first was called for it. */
+void gangway_defer(void);
+void gangway_end_deferral(void);
+
 /* Whether the current device is a GPU, real or emulated: chooses between device_type clauses. */
 int gangway_on_gpu(void);
 

@@ -244,6 +244,8 @@ static void add_calls(Editor *editor) {
         const char *text = "";
         if (point->node->settles_first && g_hash_table_add(done, (Token *)token))
             text = arena_format("gangway_settle()%s ", end);
+        if (point->node->deferral_call != NULL)
+            text = arena_format("%s%s()%s ", text, point->node->deferral_call, end);
         FOR_EACH (call, point->node->hoist_calls)
             text = arena_format("%s%s%s ", text, hoist_text(call), end);
         if (text[0] == '\0')
@@ -259,6 +261,7 @@ static void add_calls(Editor *editor) {
 static const char *prologue(const CFront *front) {
     g_autoptr(GString) text = g_string_new(front->options.is_cplusplus ? "extern \"C\" { " : "");
     g_string_append(text, "void gangway_settle(void); int gangway_on_gpu(void); "
+                          "void gangway_defer(void), gangway_end_deferral(void); "
                           "void gangway_hoist(long, long, long); ");
     FOR_EACH (construct, front->unit->constructs)
         g_string_append_printf(

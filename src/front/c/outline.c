@@ -69,6 +69,13 @@ static void add_effects(IrOutline *node, CXCursor code) {
     clang_visitChildren(code, note_effect, node);
 }
 
+static bool only_calls(CXCursor statement) {
+    IrOutline arguments = {0};
+    clang_visitChildren(statement, note_effect, &arguments);
+    return kind_of(statement) == CXCursor_CallExpr && type_of(statement).kind == CXType_Void &&
+           !arguments.touches_everything;
+}
+
 /* ---- The ends of variables ---- */
 
 static enum CXChildVisitResult find_literal(CXCursor cursor, CXCursor parent, void *context) {
@@ -298,6 +305,7 @@ static IrOutline *outline(const Outliner *outliner, CXCursor statement, bool nee
         outline_jump(outliner, node, statement);
     } else if (node->kind == IR_OUTLINE_STATEMENT) {
         add_effects(node, statement);
+        node->only_calls = only_calls(statement);
         add_host_accesses(outliner->front, node, statement, true);
         note_objects(outliner, node, statement);
         node->returns = kind_of(statement) == CXCursor_ReturnStmt;

@@ -50,6 +50,16 @@ static void note_effects(void *context) {
         note_write(effects, control->index);
 }
 
+static void note_arguments(void *context) {
+    const Effects *effects = context;
+    IrOutline arguments = {0};
+    const FTerm *call = f_resolve_call(effects->scope, effects->statement->value);
+    FOR_EACH (argument, call->operands)
+        if (*argument != NULL)
+            f_visit_term(*argument, note_term, &(Effects){.node = &arguments});
+    effects->node->only_calls = !arguments.touches_everything;
+}
+
 static IrOutline *new_node(IrOutlineKind kind, Position position) {
     IrOutline *node = NEW(IrOutline);
     node->kind = kind;
@@ -159,6 +169,8 @@ static IrOutline *outline_statement(FFront *front, FScope *scope, FStatement *st
     if (understands && !f_attempt_quietly(note_effects, &(Effects){front, scope, statement, node}))
         node->touches_everything = true;
     add_accesses(front, scope, statement, node);
+    if (statement->kind == F_CALL && node->callees.count == 1)
+        f_attempt_quietly(note_arguments, &(Effects){front, scope, statement, node});
     const bool has_no_calls = statement->kind == F_WHERE || statement->kind == F_FORALL ||
                               statement->kind == F_CONCURRENT;
     if (statement->body.count > 0 && !has_no_calls)
@@ -281,6 +293,8 @@ void f_outline_procedures(FFront *front) {
     FOR_EACH (construct, front->shared->unit->constructs)
         has_compute |= ir_is_compute(*construct);
     front->procedures = g_hash_table_new(NULL, NULL);
+    f_set_outlining(front->shared->program, true);
     if (has_compute)
         outline_units(front, front->units);
+    f_set_outlining(front->shared->program, false);
 }

@@ -262,11 +262,18 @@ static void place_before_test(FEditor *editor, const FStatement *loop, StringLis
     f_insert_after(editor, loop->text, lines);
 }
 
+static StringList runtime_call(const char *name) {
+    return lines_of(arena_format("block\ninterface\nsubroutine %s() bind(c)\n"
+                                 "end subroutine\nend interface\ncall %s()\nend block",
+                                 name, name));
+}
+
 static void place_calls(FEditor *editor, const FCallPoint *point) {
     StringList lines = {0};
     if (point->node->settles_first)
-        lines = lines_of("block\ninterface\nsubroutine gangway_settle() bind(c)\n"
-                         "end subroutine\nend interface\ncall gangway_settle()\nend block");
+        lines = runtime_call("gangway_settle");
+    if (point->node->deferral_call != NULL)
+        add_all(&lines, runtime_call(point->node->deferral_call));
     if (point->node->hoist_calls.count > 0)
         add_all(&lines, f_hoist_lines(point->node->hoist_calls));
     if (lines.count == 0)
@@ -305,7 +312,8 @@ static void place_plain_loop(FEditor *editor, const FPlainLoop *plain) {
 const char *print_fortran_host_text(const FFront *front, size_t *length) {
     FEditor *editor = f_new_editor(front->source);
     const bool routines_print = any_routine_prints(front->shared->unit);
-    /* Nothing is pending at a procedure's start, so no settle comes before a declare's call. */
+    /* A procedure starts with no work of its own pending, so no settle comes before a declare's
+     * call. */
     FOR_EACH (point, front->call_points)
         place_calls(editor, point);
     FOR_EACH (placed, front->sites)
