@@ -27,10 +27,30 @@ typedef struct Tiling {
     const IrExpression *tiles;
 } Tiling;
 
-/* Rows usually start on a cache line, so tiles should start at round indices. */
+/* How far into its row the loop's first store goes. Where no store tells, rows start at index 0. */
+static const IrExpression *first_place_in_row(const IrLaunch *launch, const IrLoop *loop) {
+    const IrStatementList stores = statements_of_kind(loop->body, IR_ASSIGN);
+    FOR_EACH (store, stores) {
+        FOR_EACH (subscript, (*store)->assign.place->subscripts) {
+            if (!ir_mentions(subscript->index, loop->index)) {
+                continue;
+            }
+            const IrExpression *first = ir_substitute(subscript->index, loop->index, loop->first);
+            const IrExpression *place = host_form(
+                subscript->lower == NULL ? first : size_difference(first, subscript->lower),
+                launch);
+            if (place != NULL && !ir_may_trap(place)) {
+                return place;
+            }
+        }
+    }
+    return host_form(loop->first, launch);
+}
+
+/* Rows usually start on a cache line, so tiles should start at round places in them. */
 static const IrExpression *alignment_gap(const IrLaunch *launch, const IrLoop *loop,
                                          const IrExpression *trips) {
-    const IrExpression *first = host_form(loop->first, launch);
+    const IrExpression *first = first_place_in_row(launch, loop);
     if (first == NULL || !ir_is_integer(loop->step, 1)) {
         return ir_size(0);
     }
