@@ -7,11 +7,24 @@
 
 /* They give their memory to drivers, or use it while a page is being brought home. */
 static const char *const system_libraries[] = {
-    "libc.so",    "ld-linux", "libpthread", "libdl.",    "librt.",    "libgangway",  "libgomp",
-    "libcuda",    "libnv",    "libcublas",  "libcufft",  "libcurand", "libcusolver", "libcusparse",
-    "libcupti",   "libnccl",  "libmpi",     "libopen-",  "libmca_",   "mca_",        "libpmix",
-    "libevent",   "libhwloc", "libucm",     "libucp",    "libucs",    "libuct",      "libfabric",
-    "libibverbs", "libmlx",   "libpsm",     "librdmacm",
+    "libc.so",         "ld-linux",
+    "libpthread",      "libdl.",
+    "librt.",          "libgangway",
+    "libgomp",         "libcuda",
+    "libnv",           "libcublas",
+    "libcufft",        "libcurand",
+    "libcusolver",     "libcusparse",
+    "libcupti",        "libnccl",
+    "libmpi",          "libopen-",
+    "libmca_",         "mca_",
+    "libpmix",         "libevent",
+    "libhwloc",        "libucm",
+    "libucp",          "libucs",
+    "libuct",          "libfabric",
+    "libibverbs",      "libmlx",
+    "libpsm",          "librdmacm",
+    "libsanitizer-",   "libInterceptorInjection",
+    "libTreeLauncher",
 };
 
 typedef struct {
