@@ -1,5 +1,5 @@
-/* The program's memory outside the heap: its static variables. The zeroed variables
- * of the executable are managed, if its symbols tell where each lies. */
+/* The program's static variables. The zeroed ones of the executable are managed, if its symbols
+ * tell where each lies. */
 #ifndef GANGWAY_MANAGED_STATICS_H
 #define GANGWAY_MANAGED_STATICS_H
 

@@ -80,8 +80,7 @@ struct IrLaunch {
     bool may_start_early; /* on a GPU, while the kernel before it ends */
     bool is_tiled;        /* the body is one nest, whose iterations are dealt to blocks in tiles */
     bool is_stencil;      /* its iterations load each other's neighbours */
-    uint8_t batched_axis; /* the loop of the nest that a thread's batch lies along, from the
-                             innermost */
+    uint8_t batched_axis; /* the loop that a thread's batch lies along; 0 is the innermost */
     IrStaging staging;
     LIST(IrBins) bins;
     const IrExpression *own_room; /* null, or the bytes of shared memory sized at the launch */

@@ -13,7 +13,6 @@ static bool can_stay_vector(const Lowering *lowering, const IrLoop *nest) {
     return can;
 }
 
-/* Appends the innermost loop's iterations from `begin` up to `end`. */
 /* Each of these two appends an empty loop, and makes `body` use its index. */
 static IrLoop *row_of_indices(IrStatement *output, const IrLoop *loop, IrStatement *body,
                               const IrExpression *begin, const IrExpression *end) {
@@ -50,6 +49,7 @@ static IrLoop *counted_row(IrStatement *output, const IrLoop *loop, IrStatement 
     return row;
 }
 
+/* Appends the innermost loop's iterations from `begin` up to `end`. */
 static void emit_row(const Lowering *lowering, IrStatement *output, IrLoop *nest, IrStatement *body,
                      const IrExpression *begin, const IrExpression *end) {
     const LoopList loops = nest_loops(nest);

@@ -132,6 +132,7 @@ FProgram *f_new_program(FUnitList units, const FOptions *options);
 /* While it is on, long constructors in statements are not folded. */
 void f_set_outlining(FProgram *program, bool is_on);
 bool f_is_outlining(const FScope *scope);
+
 FScope *f_unit_scope(FProgram *program, FUnit *unit);
 const FOptions *f_scope_options(const FScope *scope); /* a supplement has its own */
 FUnit *f_scope_unit(const FScope *scope);

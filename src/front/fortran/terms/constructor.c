@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-/* Steps of implied do loops that are folded. Each costs kilobytes, and an outline needs no values.
- */
+/* Folded steps of implied do loops. Each costs kilobytes, and an outline needs no values. */
 enum { MOST_STEPS = 4 * F_FOLDED_LIMIT, MOST_NEEDLESS_STEPS = 256 };
 
 typedef struct {
