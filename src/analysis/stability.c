@@ -1,9 +1,11 @@
 /* Compares one constant place with every store of a trace. Paths from one base are compared step by
  * step. Between two bases the types decide, and one rule of C: a pointer to a scalar member may not
- * be moved, so a store with a varying subscript never reaches such a member of another object. */
+ * be moved, so a store with a varying subscript never reaches such a member of another object.
+ * Fortran's pointers are the exception, after `p => records%member`. */
 #include "analysis/stability.h"
 
 #include "analysis/aliases.h"
+#include "ir/notation.h"
 
 static bool overlap(const IrField *left, const IrField *right) {
     return left->type->size == 0 || right->type->size == 0 ||
@@ -56,6 +58,22 @@ static bool has_field(IrExpressionList path) {
     return false;
 }
 
+static bool is_descriptor_word(const IrExpression *place) {
+    return place->kind == IR_FIELD && ir_type_is_descriptor(place->operands.items[0]->type);
+}
+
+static bool may_be_pointed_at(const IrVariable *variable) {
+    return variable == NULL ||
+           (variable->object != NULL ? variable->object->is_address_taken : !variable->is_restrict);
+}
+
+static bool may_step_over_members(const Location *kept, const Location *stored) {
+    const IrVariable *pointer = stored->base.variable;
+    return ir_notation()->is_fortran && !has_field(stored->path) &&
+           may_be_pointed_at(kept->base.variable) && may_be_pointed_at(pointer) &&
+           (pointer == NULL || pointer->owner == NULL);
+}
+
 static bool types_part(const Location *kept, const Location *stored) {
     const IrExpression *read = kept->path.items[kept->path.count - 1];
     if (stored->is_wild || stored->path.count == 0) {
@@ -72,10 +90,13 @@ static bool types_part(const Location *kept, const Location *stored) {
         crosses_union(stored->path)) {
         return false;
     }
+    if (is_descriptor_word(read) && !is_descriptor_word(write) && write->type->kind == IR_TYPE_INTEGER) {
+        return true;
+    }
     if (write->kind == IR_FIELD) {
         return read->kind == IR_FIELD ? write->field != read->field : has_field(kept->path);
     }
-    return read->kind == IR_FIELD &&
+    return read->kind == IR_FIELD && !may_step_over_members(kept, stored) &&
            (has_field(stored->path) || variance_of(ir_element_offset(write)) != VARIANCE_FIXED);
 }
 

@@ -114,6 +114,11 @@ bool ir_type_is_aggregate(const IrType *type) {
     return type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_RECORD;
 }
 
+bool ir_type_is_descriptor(const IrType *type) {
+    return type->kind == IR_TYPE_RECORD && type->fields.count > 0 &&
+           type->fields.items[type->fields.count - 1]->inquiry != NULL;
+}
+
 const IrType *ir_type_element(const IrType *type) {
     return type->kind == IR_TYPE_ARRAY ? type->element : type;
 }

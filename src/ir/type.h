@@ -71,6 +71,7 @@ const IrField *ir_add_field(IrType *record, IrField field);
 bool ir_type_is_integral(const IrType *type);  /* integer or bool */
 bool ir_type_is_aggregate(const IrType *type); /* array or record */
 
+bool ir_type_is_descriptor(const IrType *type);  /* of a Fortran array */
 bool ir_type_holds_pointers(const IrType *type); /* or is one */
 
 /* An array's element; any other type is its own. */

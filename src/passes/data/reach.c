@@ -29,13 +29,8 @@ static LIST(Part) base_parts;
 
 /* ---- Keys ---- */
 
-static bool is_descriptor(const IrType *type) {
-    return type->kind == IR_TYPE_RECORD && type->fields.count > 0 &&
-           type->fields.items[type->fields.count - 1]->inquiry != NULL;
-}
-
 static bool is_link(const IrType *type) {
-    return is_descriptor(type) || ir_type_element(type)->kind == IR_TYPE_POINTER;
+    return ir_type_is_descriptor(type) || ir_type_element(type)->kind == IR_TYPE_POINTER;
 }
 
 static uint64_t key_of(const IrType *record, const IrField *field) {
@@ -59,14 +54,14 @@ static void add_key(IrKeyList *keys, uint64_t key) {
 static const IrExpression *source_of(const IrExpression *pointer) {
     while (pointer->kind == IR_CONVERT || pointer->kind == IR_ADDRESS ||
            pointer->kind == IR_ELEMENT ||
-           (pointer->kind == IR_FIELD && is_descriptor(pointer->operands.items[0]->type)))
+           (pointer->kind == IR_FIELD && ir_type_is_descriptor(pointer->operands.items[0]->type)))
         pointer = pointer->operands.items[0];
     return pointer;
 }
 
 static uint64_t key_in(const IrExpression *place) {
     return place->kind == IR_FIELD && is_link(place->type) &&
-                   !is_descriptor(place->operands.items[0]->type)
+                   !ir_type_is_descriptor(place->operands.items[0]->type)
                ? key_of(place->operands.items[0]->type, place->field)
                : 0;
 }
@@ -108,7 +103,7 @@ static bool note_expression(const IrExpression *expression, void *context) {
     const bool has_pointer = operands.items[0]->type->kind == IR_TYPE_POINTER;
     if (expression->kind == IR_FIELD) {
         note_base_part(expression);
-        if (is_descriptor(operands.items[0]->type) && expression->type->kind != IR_TYPE_POINTER)
+        if (ir_type_is_descriptor(operands.items[0]->type) && expression->type->kind != IR_TYPE_POINTER)
             return note_without_target(survey, operands.items[0]);
         add_key(&survey->mentioned, key_in(expression));
     } else if (expression->kind == IR_ELEMENT) {
@@ -189,7 +184,7 @@ static const IrLayout *layout_of(IrUnit *unit, const IrType *type);
 
 static IrMember pointer_member(IrUnit *unit, const IrField *field) {
     const IrType *own = ir_type_element(field->type);
-    const bool is_array = is_descriptor(own);
+    const bool is_array = ir_type_is_descriptor(own);
     const IrType *target = (is_array ? own->fields.items[0]->type : own)->element;
     /* The length of a character scalar is not in its type. */
     const bool has_extent = ir_notation()->is_fortran && (is_array || target->size > 1);
@@ -252,7 +247,7 @@ static IrReach *new_reach(IrUnit *unit, const IrType *record, IrKeyList keys,
     const IrType *innermost = record;
     while (innermost != NULL && innermost->kind == IR_TYPE_POINTER)
         innermost = innermost->element;
-    if (innermost == NULL || innermost->kind != IR_TYPE_RECORD || is_descriptor(innermost) ||
+    if (innermost == NULL || innermost->kind != IR_TYPE_RECORD || ir_type_is_descriptor(innermost) ||
         (keys.count == 0 && !takes_program_keys))
         return NULL;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);

@@ -60,7 +60,7 @@ static IrHostObject *new_object(FShared *shared, const FSymbol *variable) {
     object->is_never_pointed_at =
         variable->selector == NULL && variable->type.category != F_DERIVED &&
         (variable->attributes & (F_TARGET | F_POINTER | F_EQUIVALENCED | F_IN_COMMON)) == 0;
-    object->is_address_taken = (variable->attributes & F_TARGET) != 0;
+    object->is_address_taken = (variable->attributes & (F_TARGET | F_POINTER)) != 0;
     const FSymbol *selected = variable->selector == NULL ? NULL : f_root_symbol(variable->selector);
     if (selected != NULL && selected->kind == F_VARIABLE)
         place_in_selector(object, variable->selector, f_host_object(shared, selected, false));
