@@ -13,6 +13,8 @@ OBJECTS := $(call objects,src/support src/ir src/front/directive src/front/fortr
 $(OUT)/parsers.a: $(OBJECTS)
 	@rm -f $@ && ar qcs $@ $^
 
-$(OUT)/%_target: $(OUT)/tests/fuzz/%.o $(OUT)/tests/fuzz/mutator.o $(OUT)/parsers.a
+$(OUT)/%_target: $(OUT)/tests/fuzz/%.o $(OUT)/tests/fuzz/mutator.o $(OUT)/tests/fuzz/rounds.o \
+                 $(OUT)/parsers.a
 	@clang -fsanitize=fuzzer,address,undefined $(filter %.o,$^) -Wl,--start-group $(OUT)/parsers.a \
-	    $(COMPONENTS) -Wl,--end-group -Wl,--wrap=g_spawn_sync $(LIBRARIES) -o $@
+	    $(COMPONENTS) -Wl,--end-group -Wl,--wrap=g_spawn_sync,--wrap=LLVMFuzzerTestOneInput \
+	    $(LIBRARIES) -o $@

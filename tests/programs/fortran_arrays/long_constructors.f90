@@ -1,4 +1,4 @@
-! Long implied do loops are constants, though host statements are not folded.
+! Long implied do loops are constants, or stay loops where they are too long to fold.
 program long_constructors
   implicit none
   integer :: i, j
@@ -16,6 +16,7 @@ program long_constructors
   case (sum([(mod(i, 2), i = 1, 5100)]))
     total = -total
   end select
+  total = total + count([(mod(i, 3) == 0, i = 1, 60000)])
   names = [('ab', 'cd', i = 1, 150)]
   !$acc end serial
   print '(*(i0, 1x))', pairs(1999:), table(29, 38), total

@@ -37,6 +37,8 @@ void f_work_once(FProgram *program, FProgress *progress, FAction *action, void *
         f_abandon();
 }
 
+enum { FOLDING_ALLOWANCE = 20000 };
+
 FProgram *f_new_program(FUnitList units, const FOptions *options) {
     FProgram *program = NEW(FProgram);
     program->units = units;
@@ -48,8 +50,12 @@ void f_set_outlining(FProgram *program, bool is_on) {
     program->is_outlining = is_on;
 }
 
-bool f_is_outlining(const FScope *scope) {
-    return scope->program->is_outlining;
+bool f_spend_folding_steps(const FScope *scope, size_t steps) {
+    FProgram *program = scope->program;
+    if (program->is_outlining || program->folding_steps + steps > FOLDING_ALLOWANCE)
+        return false;
+    program->folding_steps += steps;
+    return true;
 }
 
 FScope *f_unit_scope(FProgram *program, FUnit *unit) {

@@ -93,6 +93,7 @@ struct FProgram {
     FUnitList bound_units;
     uint32_t depth;    /* of f_work_once */
     bool is_outlining; /* host statements are being read for what they touch */
+    size_t folding_steps;
 };
 
 /* Every symbol of the kind F_ROUTINE is one. */

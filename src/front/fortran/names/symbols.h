@@ -131,7 +131,10 @@ FProgram *f_new_program(FUnitList units, const FOptions *options);
 
 /* While it is on, long constructors in statements are not folded. */
 void f_set_outlining(FProgram *program, bool is_on);
-bool f_is_outlining(const FScope *scope);
+
+/* Whether a statement's long constructor may be folded by so many more steps. */
+bool f_spend_folding_steps(const FScope *scope, size_t steps);
+
 
 FScope *f_unit_scope(FProgram *program, FUnit *unit);
 const FOptions *f_scope_options(const FScope *scope); /* a supplement has its own */

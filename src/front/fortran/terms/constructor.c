@@ -1,10 +1,12 @@
 /* Array constructors, with their implied do loops, and structure constructors. */
 #include "front/fortran/terms/resolver.h"
 
+#include <glib.h>
 #include <string.h>
 
-/* Folded steps of implied do loops. Each costs kilobytes, and an outline needs no values. */
-enum { MOST_STEPS = 4 * F_FOLDED_LIMIT, MOST_NEEDLESS_STEPS = 256 };
+/* Folded steps of implied do loops, each of which costs kilobytes. A statement can do with a loop
+ * instead, but for characters, so the long loops of a file's statements share one allowance. */
+enum { MOST_STEPS = 4 * F_FOLDED_LIMIT, MOST_FREE_STEPS = 256 };
 
 typedef struct {
     FType type;
@@ -74,6 +76,14 @@ static bool add_elements(const FTerm *item, FTermList *elements) {
     return true;
 }
 
+static bool may_take_steps(Constructor *constructor, const FScope *scope, const FSyntax *loop,
+                           size_t steps) {
+    constructor->steps += steps;
+    const bool needs_values = loop->is_in_initializer || constructor->type.category == F_CHARACTER;
+    return constructor->steps <= MOST_FREE_STEPS ||
+           (needs_values ? constructor->steps <= MOST_STEPS : f_spend_folding_steps(scope, steps));
+}
+
 /* Resolves the loop's items anew for each value, in a scope where its index is a constant. */
 static bool unroll(Constructor *constructor, FScope *scope, const FSyntax *loop,
                    FTermList *elements) {
@@ -85,16 +95,14 @@ static bool unroll(Constructor *constructor, FScope *scope, const FSyntax *loop,
         (LIST_AT(range, 2) != NULL && !f_integer_value(range.items[2], &step)))
         return false;
     const __int128_t trips = ((__int128_t)last - first + step) / step;
-    const size_t most_steps =
-        f_is_outlining(scope) && !loop->is_in_initializer ? MOST_NEEDLESS_STEPS : MOST_STEPS;
-    if (trips > F_FOLDED_LIMIT || trips > (__int128_t)most_steps)
+    if (trips > F_FOLDED_LIMIT || !may_take_steps(constructor, scope, loop, (size_t)MAX(trips, 0)))
         return false;
     FScope *inner = f_index_scope(scope, loop->text, loop->position);
     FSymbol *index = f_lookup(inner, loop->text, loop->position);
     index->kind = F_CONSTANT;
     for (int64_t trip = 0; trip < trips; trip++) {
         index->value = f_integer_term(index->type.kind, (int64_t)(first + (__int128_t)trip * step));
-        if (elements->count >= F_FOLDED_LIMIT || ++constructor->steps > most_steps)
+        if (elements->count >= F_FOLDED_LIMIT)
             return false;
         FOR_EACH (item, loop->operands) {
             if (!((*item)->form == F_SYNTAX_IMPLIED_DO
