@@ -85,13 +85,13 @@ static const IrIntrinsic intrinsics[] = {
     ACTION("arrives_last"), ACTION("allocate"), ACTION("release"), ACTION("atomic_read"),
     ACTION("atomic_write"), ACTION("atomic_update"), ACTION("atomic_add"),
     ACTION("atomic_add_real"), ACTION("atomic_and"), ACTION("atomic_or"), ACTION("atomic_xor"),
-    ACTION("offer_maximum"), ACTION("take_maximum"),
+    ACTION("offer_maximum"), ACTION("take_maximum"), QUERY("at_least"), QUERY("at_most"),
     QUERY("staged"), /* only between scheduling and lowering: see IrStaging */
 
     /* Searches: see warp.h. */
     ACTION("vote"), ACTION("merge_bits"), ACTION("running_sum"), ACTION("last_lane"),
     ACTION("whole_warp_barrier"), QUERY("lanes_below"), QUERY("leading_zeros"),
-    ACTION("take_from_lane"), QUERY("lane_bit"),
+    ACTION("take_from_lane"), QUERY("lane_bit"), QUERY("own_warp"),
     ACTION("settled_address"), ACTION("settled_shared"),
 
     /* -acc=check and -gpu=autocompare: see watch.h. */

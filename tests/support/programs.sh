@@ -130,6 +130,9 @@ check_run() {
         sanitizer=(env NV_ACC_POOL_ALLOC=0 compute-sanitizer --tool "$TEST_SANITIZER"
             --log-file sanitizer.log --require-cuda-init no --report-api-errors no
             --show-backtrace device)
+    # racecheck hangs if several host threads wait for kernels, and takes minutes over cuSOLVER's.
+    [[ ${#sanitizer[@]} == 0 || $TEST_SANITIZER != racecheck ]] ||
+        sanitizer+=(--force-synchronization-limit 1 --kernel-name kns=_gpu_)
     [[ -z $(steering fails "$source") ]] || wanted=1
     (cd "$4" && exec env OMP_WAIT_POLICY=passive "ACC_DEVICE_TYPE=$device" "${environment[@]}" \
         timeout --kill-after 5 "$time_limit" "${sanitizer[@]}" "$2") \

@@ -32,6 +32,23 @@ enum { GW_WARP = 32 };
 /* A number below 2^63 / divisor, over the divisor whose gw_reciprocal this is. */
 #define gw_divide(number, reciprocal) gw_high_product(2 * (gw_u64)(number), (gw_u64)(reciprocal))
 
+/* fmax and fmin with a bound that is a number. The device's compiler would turn plain comparisons
+ * back into those. */
+#ifdef __CUDACC__
+#define GW_CLAMP(name, test)                                                                       \
+    GW_INLINE double name(double value, double bound) {                                            \
+        asm("{ .reg .pred keeps; setp." test ".f64 keeps, %0, %1; selp.f64 %0, %0, %1, keeps; }"   \
+            : "+d"(value)                                                                          \
+            : "d"(bound));                                                                         \
+        return value;                                                                              \
+    }
+GW_CLAMP(gw_at_least, "gt")
+GW_CLAMP(gw_at_most, "le")
+#else
+#define gw_at_least gw_fmax
+#define gw_at_most gw_fmin
+#endif
+
 GW_INLINE void *gw_global(void *address, const char *message, const char *file, gw_u32 line) {
     if (address == 0) {
         gw_fail(message, file, line, "");

@@ -16,6 +16,9 @@ GW_INLINE gw_u32 gw_from_lane(gw_u32 value, gw_u32 lane) {
 
 #ifdef __CUDACC__
 
+/* The shuffle tells the device's compiler that the lanes agree, so that what follows from this
+ * number can stay in the registers that they share. */
+#define gw_own_warp() gw_from_lane(threadIdx.y, 0)
 #define gw_vote(holds) __ballot_sync(GW_ALL_LANES, holds)
 #define gw_leading_zeros __clz
 #define gw_lane_bit(lane) __funnelshift_lc(0U, 1U, lane) /* 0 for a lane beyond the warp */
@@ -64,6 +67,7 @@ GW_INLINE gw_u32 gw_running_sum(gw_u32 value) {
 
 #else
 
+#define gw_own_warp() threadIdx.y
 #define gw_vote(holds) gw_merge_bits((gw_u32)(holds) << gw_lane())
 #define gw_leading_zeros(bits) ((bits) == 0 ? GW_WARP : __builtin_clz(bits))
 #define gw_lane_bit(lane) ((lane) < GW_WARP ? 1U << (lane) : 0)
@@ -71,12 +75,14 @@ GW_INLINE gw_u32 gw_running_sum(gw_u32 value) {
 #define gw_settled_shared(shared) (shared)
 #define gw_lanes_below() gw_first_lanes(gw_lane())
 
+enum { GW_SEARCHING_WARPS = 2 }; /* in a block */
+
 /* Each shuffle would switch among all the lanes, so they meet in memory instead. Two rounds' values
  * have their own places, as a lane may come to the next while another still reads. */
 GW_INLINE gw_u32 gw_gather_lanes(gw_u32 value, gw_u32 count, bool adds) {
-    GW_SHARED gw_u32 rounds[2][GW_WARP];
-    GW_SHARED gw_u32 turns[GW_WARP];
-    gw_u32 *values = rounds[turns[gw_lane()]++ % 2];
+    GW_SHARED gw_u32 rounds[GW_SEARCHING_WARPS][2][GW_WARP];
+    GW_SHARED gw_u32 turns[GW_SEARCHING_WARPS][GW_WARP];
+    gw_u32 *values = rounds[gw_own_warp()][turns[gw_own_warp()][gw_lane()]++ % 2];
     values[gw_lane()] = value;
     gw_whole_warp_barrier();
     gw_u32 result = 0;

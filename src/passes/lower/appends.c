@@ -15,6 +15,7 @@ typedef struct {
     const SearchNest *search;
     IrStatement *stage;
     IrStatement *rehearsal, *late;
+    IrVariableList steady; /* still have their values when the late statements run */
 } Splitter;
 
 /* A counter as one lane has it. */
@@ -40,6 +41,10 @@ static void put_off(const Splitter *splitter, IrStatement *statement) {
         IrVariable *variable = *item;
         if (ir_has_variable(search->varying, variable) &&
             !ir_has_variable(search->late, variable) && !ir_type_is_aggregate(variable->type)) {
+            if (ir_has_variable(splitter->steady, variable)) {
+                clear_first(splitter->stage, variable);
+                continue;
+            }
             IrVariable *copy =
                 stage_value(splitter->stage, variable->name, variable->type)->variable;
             build_assign(statement, ir_use(copy), ir_use(variable));
@@ -156,7 +161,8 @@ static bool gains_depend_on_counters(const Splitter *splitter) {
 }
 
 void append_in_order(IrStatement *stage, const SearchNest *search, IrStatement *body) {
-    const Splitter splitter = {search, stage, ir_block(body->position), ir_block(body->position)};
+    const Splitter splitter = {search, stage, ir_block(body->position), ir_block(body->position),
+                               assigned_once(stage, search->varying)};
     split_block(&splitter, body);
     TallyList tallies = {0};
     FOR_EACH (counter, search->counters) {

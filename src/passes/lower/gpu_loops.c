@@ -15,6 +15,10 @@ static bool is_one_known_row(const IrLaunch *launch) {
            ir_is_integer(launch->block[1], 1) && ir_is_integer(launch->block[2], 1);
 }
 
+static bool has_warps_for_workers(const IrLaunch *launch) {
+    return launch != NULL && ir_is_integer(launch->block[0], IR_WARP_SIZE);
+}
+
 /* Where the block's size is known, the addresses of a batch differ by constants. */
 static Sharers sharers_of(const IrLaunch *launch, IrLoop *loop, Scope scope) {
     const bool has_inner_levels = scheduled_levels(nest_body(loop)) != 0;
@@ -22,7 +26,10 @@ static Sharers sharers_of(const IrLaunch *launch, IrLoop *loop, Scope scope) {
         return (Sharers){ir_size(0), ir_size(1), scope};
     }
     if (has_inner_levels) {
-        return (Sharers){thread_index(1), block_size(1), SCOPE_LANES};
+        const IrExpression *worker = has_warps_for_workers(launch)
+                                         ? build_query("own_warp", ir_int64(), NO_ARGUMENTS)
+                                         : thread_index(1);
+        return (Sharers){worker, block_size(1), SCOPE_LANES};
     }
     if (is_one_known_row(launch)) {
         return (Sharers){thread_index(0), launch->block[0], SCOPE_THREAD};
@@ -128,8 +135,12 @@ void lower_gpu_loop(Lowering *lowering, IrStatement *output, IrStatement *statem
         lower_for_device(lowering, block, *step, inner);
     }
 
+    const IrExpression *busy = NULL;
     if (divides_group && inner.scope == SCOPE_LANES) {
-        inner.mask = ir_use(ir_temporary(block, "busy", ir_integer_type(4, false)));
+        const IrType *type = ir_integer_type(4, false);
+        busy = has_warps_for_workers(lowering->launch) ? NULL
+                                                       : ir_use(ir_temporary(block, "busy", type));
+        inner.mask = busy == NULL ? ir_integer(type, UINT32_MAX) : busy;
     }
     lowering->has_touched_memory = true;
     IrStatement *body = ir_block(statement->position);
@@ -137,7 +148,7 @@ void lower_gpu_loop(Lowering *lowering, IrStatement *output, IrStatement *statem
     if (loop == lowering->tiled) {
         lower_tiles(lowering, block, loop, body);
     } else {
-        deal_iterations(block, loop, body, sharers, inner.mask);
+        deal_iterations(block, loop, body, sharers, busy);
     }
     if (needs_barriers) {
         synchronize(lowering, block, group);

@@ -3,7 +3,8 @@
  * does not know that the stores spare them.
  *
  * A value is worked out the first time that a lane comes to it. So nothing is loaded that the
- * program would not load. */
+ * program would not load. If that is where a stage's lanes begin, the whole warp works it out,
+ * and it can stay in a register that the lanes share. */
 #include "analysis/cost.h"
 #include "analysis/effects.h"
 #include "ir/walk.h"
@@ -20,6 +21,7 @@ typedef LIST(Kept) KeptList;
 typedef struct {
     IrStatement *setup;
     IrVariableList varying, assigned_once;
+    DealList deals;
     size_t count;
     KeptList known;     /* on the way to the statement in hand */
     IrStatement *first; /* stands at the start of a stretch that is sure to get to that statement */
@@ -149,20 +151,6 @@ static const IrExpression *see_through_copy(const IrExpression *expression, void
     return expression;
 }
 
-static bool is_assigned_once(IrStatement *code, const IrVariable *variable) {
-    static const IrStatementKind kinds[] = {IR_ASSIGN, IR_CALL, IR_LOOP};
-    size_t count = 0;
-    for (size_t index = 0; index < COUNT_OF(kinds); index++) {
-        const IrStatementList statements = statements_of_kind(code, kinds[index]);
-        FOR_EACH (item, statements) {
-            count += (*item)->kind == IR_LOOP
-                         ? (*item)->loop->index == variable
-                         : ir_has_variable(ir_assigned_variables(*item), variable);
-        }
-    }
-    return count == 1;
-}
-
 /* A copy of an invariant, such as a parameter of an inlined function, is invariant from there on.
  */
 static void keep_in_own_expressions(Keeper *keeper, IrStatement *statement) {
@@ -188,6 +176,20 @@ static void start_stretch(Keeper *keeper, IrStatement *block) {
     keeper->once = NULL;
 }
 
+/* If the body is a deal's, its stretch starts before the `if`, which is the block's last statement.
+ */
+static bool start_before_deal(Keeper *keeper, IrStatement *block, const IrStatement *body) {
+    FOR_EACH (deal, keeper->deals) {
+        if (deal->busy == body) {
+            IrStatement *before = ir_block(block->position);
+            ir_insert(block, block->block.statements.count - 1, before);
+            start_stretch(keeper, build_if(before, deal->has_any));
+            return true;
+        }
+    }
+    return false;
+}
+
 static void keep_in_block(Keeper *keeper, IrStatement *block, bool starts_stretch) {
     const IrStatementList statements = block->block.statements;
     block->block.statements = (IrStatementList){0};
@@ -208,7 +210,7 @@ static void keep_in_block(Keeper *keeper, IrStatement *block, bool starts_stretc
             Keeper inner = *keeper;
             /* Iterations that run side by side have no first one. */
             inner.is_sure &= statement->kind != IR_LOOP || statement->loop->batch <= 1;
-            keep_in_block(&inner, *body, true);
+            keep_in_block(&inner, *body, !start_before_deal(&inner, block, *body));
             keeper->count = inner.count;
         }
         if (statement->kind != IR_ASSIGN &&
@@ -218,18 +220,18 @@ static void keep_in_block(Keeper *keeper, IrStatement *block, bool starts_stretc
     }
 }
 
-void keep_invariants(IrStatement *setup, IrStatement *code, IrVariableList varying) {
+void keep_invariants(IrStatement *setup, IrStatement *code, IrVariableList varying,
+                     DealList deals) {
     const IrStatementList blocks = statements_of_kind(code, IR_BLOCK);
     FOR_EACH (block, blocks) {
         FOR_EACH (local, (*block)->block.locals) {
             ir_add_variable(&varying, *local);
         }
     }
-    Keeper keeper = {.setup = setup, .varying = varying, .is_sure = true};
-    FOR_EACH (variable, varying) {
-        if (is_assigned_once(code, *variable)) {
-            LIST_APPEND(&keeper.assigned_once, *variable);
-        }
-    }
+    Keeper keeper = {.setup = setup,
+                     .varying = varying,
+                     .assigned_once = assigned_once(code, varying),
+                     .deals = deals,
+                     .is_sure = true};
     keep_in_block(&keeper, code, true);
 }

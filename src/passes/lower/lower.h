@@ -238,6 +238,10 @@ void lower_search(Lowering *lowering, IrStatement *output, IrStatement *statemen
 /* A new local of a stage, for a value that only some lanes set. It starts as zero: the device's
  * compiler would otherwise carry the last batch's value along in a register. */
 const IrExpression *stage_value(IrStatement *stage, const char *name, const IrType *type);
+void clear_first(IrStatement *stage, IrVariable *variable);
+
+/* Those of the variables that just one statement of the code assigns. */
+IrVariableList assigned_once(IrStatement *code, IrVariableList variables);
 
 /* On a word with a bit for each lane. */
 const IrExpression *count_bits(const IrExpression *bits);
@@ -247,9 +251,22 @@ const IrExpression *bits_below_lane(const IrExpression *bits);
  * Its late statements move to the stage's end, which all lanes come to. */
 void append_in_order(IrStatement *stage, const SearchNest *search, IrStatement *body);
 
+/* The block of an `if` that some lanes of a warp enter, and a condition, the same in all lanes,
+ * that says whether any does. */
+typedef struct {
+    const IrStatement *busy;
+    const IrExpression *has_any;
+} Deal;
+
+typedef LIST(Deal) DealList;
+
 /* `code` is a block that runs many times after `setup`. Meanwhile nothing changes what it reads but
  * these variables. */
-void keep_invariants(IrStatement *setup, IrStatement *code, IrVariableList varying);
+void keep_invariants(IrStatement *setup, IrStatement *code, IrVariableList varying, DealList deals);
+
+/* ---- clamps.c ---- */
+
+void simplify_clamps(IrStatement *code);
 
 /* ---- costly_calls.c: on finished code ---- */
 

@@ -245,6 +245,7 @@ static IrStatement *lower_whole(Lowering *lowering, IrStatement *whole,
     finish_storage(lowering, output, group);
     if (lowering->watch == NULL && lowering->processor == IR_ON_GPU) {
         share_sines(output);
+        simplify_clamps(output);
     } else if (lowering->watch == NULL) {
         remember_costly_calls(lowering->start, output);
     }

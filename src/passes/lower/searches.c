@@ -37,6 +37,7 @@ typedef struct {
     IrStatement *setup;       /* before the whole search */
     const IrExpression *room; /* points at the queues */
     int64_t room_bytes;
+    DealList deals;
 } Spreader;
 
 static const IrType *word_type(void) {
@@ -104,10 +105,39 @@ static void set_index(IrStatement *output, const IrLoop *loop, const IrExpressio
 
 /* ---- Queues ---- */
 
+void clear_first(IrStatement *stage, IrVariable *variable) {
+    ir_insert(stage, 0,
+              ir_assign(ir_use(variable), ir_constant(variable->type, 0), stage->position));
+}
+
 const IrExpression *stage_value(IrStatement *stage, const char *name, const IrType *type) {
-    const IrExpression *value = ir_use(ir_temporary(stage, name, type));
-    ir_insert(stage, 0, ir_assign(value, ir_constant(type, 0), stage->position));
-    return value;
+    IrVariable *value = ir_temporary(stage, name, type);
+    clear_first(stage, value);
+    return ir_use(value);
+}
+
+static size_t count_assignments(IrStatement *code, const IrVariable *variable) {
+    static const IrStatementKind kinds[] = {IR_ASSIGN, IR_CALL, IR_LOOP};
+    size_t count = 0;
+    for (size_t index = 0; index < COUNT_OF(kinds); index++) {
+        const IrStatementList statements = statements_of_kind(code, kinds[index]);
+        FOR_EACH (item, statements) {
+            count += (*item)->kind == IR_LOOP
+                         ? (*item)->loop->index == variable
+                         : ir_has_variable(ir_assigned_variables(*item), variable);
+        }
+    }
+    return count;
+}
+
+IrVariableList assigned_once(IrStatement *code, IrVariableList variables) {
+    IrVariableList found = {0};
+    FOR_EACH (variable, variables) {
+        if (count_assignments(code, *variable) == 1) {
+            LIST_APPEND(&found, *variable);
+        }
+    }
+    return found;
 }
 
 static Column open_column(Spreader *spreader, IrStatement *stage, const IrType *type) {
@@ -117,8 +147,20 @@ static Column open_column(Spreader *spreader, IrStatement *stage, const IrType *
                     .array = ir_convert(ir_pointer_type(type), start)};
 }
 
-static const IrExpression *entry(const Column *column, const IrExpression *number) {
-    return ir_index(column->array, ir_binary(IR_BIT_AND, number, word(QUEUE_LENGTH - 1)));
+/* A position is an entry's number in words of four bytes, which saves most columns a shift. */
+static const IrExpression *position_after(const IrExpression *position, const IrExpression *count) {
+    return ir_binary(IR_ADD, position, ir_binary(IR_MULTIPLY, count, word(4)));
+}
+
+static const IrExpression *entry(const Column *column, const IrExpression *position) {
+    const IrExpression *wrapped = ir_binary(IR_BIT_AND, position, word(4 * QUEUE_LENGTH - 1));
+    if (column->sent->type->size != 4) {
+        return ir_index(column->array, ir_binary(IR_DIVIDE, wrapped, word(4)));
+    }
+    const IrExpression *bytes =
+        ir_convert(ir_pointer_type(ir_integer_type(1, false)), column->array);
+    return ir_index(ir_convert(column->array->type, ir_address(ir_index(bytes, wrapped))),
+                    ir_size(0));
 }
 
 /* Replaces the loop by statements that get its entry ready. */
@@ -152,9 +194,9 @@ static void push(IrStatement *output, const Queue *queue) {
     const IrExpression *senders = build_call(output, "vote", word_type(), IR_LIST(has_entry));
     warp_barrier(output);
     IrStatement *sending = build_if(output, has_entry);
-    const IrExpression *tail = ir_binary(IR_ADD, queue->head, queue->size);
+    const IrExpression *tail = position_after(queue->head, queue->size);
     const IrExpression *number =
-        ir_save(sending, "entry", ir_binary(IR_ADD, tail, count_bits(bits_below_lane(senders))));
+        ir_save(sending, "entry", position_after(tail, count_bits(bits_below_lane(senders))));
     build_assign(sending, entry(&queue->trips, number), queue->trips.sent);
     build_assign(sending, entry(&queue->first, number), queue->first.sent);
     FOR_EACH (column, queue->handed) {
@@ -171,7 +213,7 @@ static const IrExpression *find_ends(IrStatement *output, const Queue *queue, co
                                      const IrExpression *origin) {
     const IrType *type = queue->done->type;
     const IrExpression *beyond = ir_integer(type, IR_WARP_SIZE + 1);
-    const IrExpression *own = ir_binary(IR_ADD, queue->head, lane());
+    const IrExpression *own = position_after(queue->head, lane());
     const IrExpression *done =
         ir_save(output, "done",
                 ir_select(ir_binary(IR_EQUAL, lane(), word(0)), queue->done, ir_integer(type, 0)));
@@ -194,20 +236,25 @@ static void advance(IrStatement *output, const Queue *queue, const IrExpression 
     build_assign(output, queue->done,
                  ir_select(ir_binary(IR_EQUAL, ends, word(0)), queue->done, ir_integer(type, 0)));
     grow(output, queue->done, build_query("leading_zeros", word_type(), IR_LIST(ends)));
-    grow(output, queue->head, count_bits(ends));
+    build_assign(output, queue->head, position_after(queue->head, count_bits(ends)));
     grow(output, queue->size, ir_unary(IR_NEGATE, count_bits(ends)));
 }
 
 /* Deals out the next 32 iterations. Returns the block for the lanes that get one. */
-static IrStatement *pop(IrStatement *output, const Queue *queue, const IrLoop *loop) {
+static IrStatement *pop(Spreader *spreader, IrStatement *output, const Queue *queue,
+                        const IrLoop *loop, bool may_be_empty) {
+    const IrExpression *has_any =
+        may_be_empty ? ir_save(output, "has_any", ir_binary(IR_NOT_EQUAL, queue->size, word(0)))
+                     : ir_boolean(true);
     const IrExpression *origin = ir_use(ir_temporary(output, "origin", trips_type(loop)));
     const IrExpression *ends = find_ends(output, queue, loop, origin);
     const IrExpression *rank = ir_save(output, "rank", count_bits(bits_below_lane(ends)));
-    const IrExpression *own = ir_save(output, "entry", ir_binary(IR_ADD, queue->head, rank));
+    const IrExpression *own = ir_save(output, "entry", position_after(queue->head, rank));
     const IrExpression *is_busy = ir_save(output, "is_busy", ir_binary(IR_LESS, rank, queue->size));
     build_call(output, "take_from_lane", ir_void(), IR_LIST(origin, rank));
     advance(output, queue, ends);
     IrStatement *busy = build_if(output, is_busy);
+    LIST_APPEND(&spreader->deals, (Deal){busy, has_any});
     set_index(busy, loop, origin, lane());
     FOR_EACH (column, queue->handed) {
         build_assign(busy, ir_use(column->variable), entry(column, own));
@@ -258,7 +305,7 @@ static IrStatement *finish_stage(Spreader *spreader, IrStatement *stage, IrState
     ir_append(draining, ir_statement(IR_REPEAT, stage->position))->nested.body = inner;
     ir_append(build_if(inner, ir_binary(IR_LESS, queue.size, fewest)),
               ir_leave(draining, stage->position));
-    IrStatement *taken = pop(inner, &queue, loop);
+    IrStatement *taken = pop(spreader, inner, &queue, loop, !is_innermost);
     const IrExpression *is_drained =
         ir_binary(IR_EQUAL, ir_binary(IR_BIT_OR, queue.size, fewest), word(0));
     finish_stage(spreader, inner, taken, loop->body, next + 1, is_drained);
@@ -324,6 +371,7 @@ static void spread(Spreader *spreader, IrStatement *output) {
 
     const IrExpression *place = ir_convert(type, lane());
     IrStatement *busy = build_if(batches->body, ir_binary(IR_LESS, place, left));
+    LIST_APPEND(&spreader->deals, (Deal){busy, ir_boolean(true)});
     const IrExpression *number =
         ir_save(busy, "number", ir_binary(IR_ADD, ir_binary(IR_SUBTRACT, trips, left), place));
     set_index(busy, loop, first, join_loops(search, joined, number));
@@ -331,7 +379,7 @@ static void spread(Spreader *spreader, IrStatement *output) {
         finish_stage(spreader, batches->body, busy, loop->body, joined > 0 ? joined : 1,
                      ir_binary(IR_LESS_EQUAL, left, full));
     keep_invariants(spreader->setup, inner == NULL ? batches->body : inner,
-                    ir_assigned_variables(output));
+                    ir_assigned_variables(output), spreader->deals);
 }
 
 void lower_search(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group) {
@@ -346,9 +394,14 @@ void lower_search(Lowering *lowering, IrStatement *output, IrStatement *statemen
     IrStatement *work = ir_block(statement->position);
     spread(&spreader, work);
     if (spreader.room_bytes > 0) {
-        build_assign(block, spreader.room,
-                     build_call(block, "settled_shared", spreader.room->type,
-                                IR_LIST(shared_array(lowering, byte, spreader.room_bytes))));
+        const IrExpression *rooms =
+            shared_array(lowering, byte, spreader.room_bytes * lowering->launch->block[1]->integer);
+        const IrExpression *own =
+            ir_index(ir_convert(spreader.room->type, rooms),
+                     size_product(thread_index(1), ir_size(spreader.room_bytes)));
+        build_assign(
+            block, spreader.room,
+            build_call(block, "settled_shared", spreader.room->type, IR_LIST(ir_address(own))));
     }
     ir_append(block, work);
     synchronize(lowering, output, group);

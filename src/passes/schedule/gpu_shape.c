@@ -12,6 +12,8 @@ enum {
     FULL_BATCH = 4,
     FEW_ACCESSES = 4,
     FEW_OPERATIONS = 30,
+    STENCIL_ACCESSES = 10,
+    STENCIL_OPERATIONS = 80,
     LARGEST_BATCH = 5000, /* operations */
     ENOUGH_WARPS = 4096,  /* to keep a large card busy */
 };
@@ -307,6 +309,27 @@ static void orient_tiles(IrLaunch *launch) {
     }
 }
 
+static bool has_open_stride(const IrExpression *access) {
+    FOR_EACH (subscript, access->subscripts) {
+        if (subscript->stride->kind != IR_INTEGER) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The device's compiler squeezes a light stencil into 32 registers. Where each row has a 64-bit
+ * address of its own, that leaves too few for the loads in flight. */
+static void loosen_stencil(IrLaunch *launch) {
+    IrStatement *body = nest_body(ir_sole_loop(launch->body)->loop);
+    const IrExpressionList accesses = memory_accesses(body);
+    if (launch->is_stencil && launch->most_threads == IR_USUAL_THREADS &&
+        !has_gang_reduction(launch) && accesses.count <= STENCIL_ACCESSES &&
+        operation_count(body) <= STENCIL_OPERATIONS && has_open_stride(LIST_AT(accesses, 0))) {
+        launch->fewest_blocks = ROOMY_THREADS / IR_USUAL_THREADS;
+    }
+}
+
 void choose_gpu_shape(const Plan *plan) {
     IrLaunch *launch = plan->launch;
     if (launch != NULL) {
@@ -324,5 +347,6 @@ void choose_gpu_shape(const Plan *plan) {
     if (launch != NULL && launch->is_tiled) {
         orient_tiles(launch);
         deepen_reducing_tiles(launch);
+        loosen_stencil(launch);
     }
 }

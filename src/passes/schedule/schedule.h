@@ -14,6 +14,9 @@ enum { LONGEST_BATCH = 48 };
 /* A loop with fewer iterations does not fill a large GPU with one thread for each. */
 enum { ENOUGH_ITERATIONS = 32768 };
 
+/* On one multiprocessor, this many threads have 40 registers each. */
+enum { ROOMY_THREADS = 1536 };
+
 typedef struct {
     IrStatement *body;
     IrLaunch *launch; /* null for a routine */

@@ -16,6 +16,11 @@ enum {
     FEWEST_TRIPS = 24, /* of a whole search, to be worth a warp */
     MOST_LOOPS = 6,    /* their queues must fit in shared memory */
     MOST_HANDED_BYTES = 96,
+
+    /* A search mostly waits for scattered loads, so it gains by more warps on a multiprocessor than
+     * that holds blocks. */
+    WARPS = 2, /* in a block; as GW_SEARCHING_WARPS in warp.h */
+    FEW_OPERATIONS = 600,
 };
 
 typedef struct {
@@ -318,10 +323,13 @@ const IrExpression *spread_searches(Plan *plan, IrLoop *nest, IrStatement *host)
     if (finder.tests_overlap) {
         LIST_APPEND(&plan->notes, "A test at run time finds that the lists overlap no other data");
     }
-    nest->levels = IR_GANG;
+    nest->levels = IR_GANG | IR_WORKER;
     launch->is_tiled = false;
-    launch->most_threads = IR_WARP_SIZE;
+    launch->splits = true;
+    launch->most_threads = WARPS * IR_WARP_SIZE;
+    launch->fewest_blocks =
+        operation_count(body) <= FEW_OPERATIONS ? ROOMY_THREADS / launch->most_threads : 0;
     launch->lanes = ir_size(IR_WARP_SIZE);
-    launch->workers = ir_size(1);
+    launch->workers = ir_size(WARPS);
     return finder.condition;
 }
