@@ -24,7 +24,7 @@ declare -A size=(
     [d2q37 usual]="rayleigh-taylor 480 512 200" [d2q37 tenfold]="rayleigh-taylor 1500 1638 200"
     [weather usual]="1000 500 10" [weather tenfold]="3162 1581 3.162"
     [observations usual]="10000 2000 2 0.4" [observations tenfold]="10000 20000 2 0.4"
-    [copy]=2048 [scaling]="1440 10240")
+    [turns]=5 [copy]=2048 [scaling]="1440 10240")
 
 shrink_sizes() {
     local key
@@ -35,7 +35,7 @@ shrink_sizes() {
         observations?*) size[$key]="1000 100 1 0.4" ;;
         esac
     done
-    size+=([observations]="1000 1000" [copy]=16 [scaling]="128 64")
+    size+=([observations]="1000 1000" [turns]=1 [copy]=16 [scaling]="128 64")
     size+=([d2q37 tenfold]="rayleigh-taylor 128 80 4" [weather tenfold]="126 63 3.17")
     size+=([observations tenfold]="1000 1000 1 0.4")
 }
@@ -74,15 +74,25 @@ heading() {
     printf '%s\n  %-30s %9s %9s %8s\n' "$1" "" "$2, s" "$3, s" ratio
 }
 
+median() {
+    sort -g "$1" | awk '{ value[NR] = $1 } END { print value[int((NR + 1) / 2)] }'
+}
+
+# A host's speed drifts by more than the early stages differ, so the versions take turns.
 measure_stages() {
     local -A titles=([stage0]="managed, no loop" [stage1]="managed, propagate"
         [stage2]="managed, propagate and bc" [stage3]="managed, all three" [gangway]="explicit data")
-    local version
-    heading "D2Q37 as it is ported: ${size[stages]}" GPU serial
-    run "" d2q37-serial "${size[stages]}" || return
-    for version in stage0 stage1 stage2 stage3 gangway; do
-        run "$gpu" "d2q37-$version" "${size[stages]}" && agree "d2q37-$version" d2q37-serial || return
-        compare "${titles[$version]}" "$(figure time "d2q37-$version")" "$(figure time d2q37-serial)"
+    local versions=(stage0 stage1 stage2 stage3 gangway) version
+    heading "D2Q37 as it is ported: ${size[stages]}, median of ${size[turns]}" GPU serial
+    for _ in $(seq "${size[turns]}"); do
+        run "" d2q37-serial "${size[stages]}" && figure time d2q37-serial >>"$scratch/serial" || return
+        for version in "${versions[@]}"; do
+            run "$gpu" "d2q37-$version" "${size[stages]}" && agree "d2q37-$version" d2q37-serial || return
+            figure time "d2q37-$version" >>"$scratch/$version"
+        done
+    done
+    for version in "${versions[@]}"; do
+        compare "${titles[$version]}" "$(median "$scratch/$version")" "$(median "$scratch/serial")"
     done
 }
 

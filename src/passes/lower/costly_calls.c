@@ -97,7 +97,23 @@ static IrStatementList sharers(IrStatement *code, IrStatementList statements,
     return is_needed ? found : (IrStatementList){0};
 }
 
-/* Returns the call for a pair that starts in the first of the statements, or null. */
+/* The device's compiler moves no load past a call's branches, so each would be waited for in turn.
+ */
+static void load_arguments(IrStatement *block, IrStatement *output, IrStatement *statement) {
+    const IrExpressionList calls = sure_calls(statement);
+    FOR_EACH (call, calls) {
+        const IrExpression *argument = (*call)->operands.items[0];
+        IrExpressionList inner = {0};
+        collect_calls(argument, &inner);
+        if (inner.count == 0 && ir_loads(argument) && makes_call(statement, *call)) {
+            const IrExpression *value = ir_use(ir_temporary(block, "argument", argument->type));
+            build_assign(output, value, argument);
+            replace_call(statement, argument, value);
+        }
+    }
+}
+
+/* Returns the code for a pair that starts in the first of the statements, or null. */
 static IrStatement *share_first(IrStatement *code, IrStatement *block, IrStatementList statements) {
     const IrExpressionList calls = sure_calls(statements.items[0]);
     FOR_EACH (item, calls) {
@@ -120,8 +136,12 @@ static IrStatement *share_first(IrStatement *code, IrStatement *block, IrStateme
         }
         const IrExpressionList arguments =
             IR_LIST(call->operands.items[0], ir_address(sine_value), ir_address(cosine_value));
-        return ir_call((IrCall){.intrinsic = ir_intrinsic("sincos"), .arguments = arguments},
-                       statements.items[0]->position);
+        IrStatement *output = ir_block(statements.items[0]->position);
+        load_arguments(block, output, statements.items[0]);
+        ir_append(output,
+                  ir_call((IrCall){.intrinsic = ir_intrinsic("sincos"), .arguments = arguments},
+                          output->position));
+        return output;
     }
     return NULL;
 }

@@ -22,21 +22,23 @@ enum {
 /* One value of each entry of a queue. */
 typedef struct {
     IrVariable *variable; /* that the next stage knows it as; null for the trips and first index */
-    const IrExpression *sent, *array;
+    const IrExpression *sent;
+    int64_t start; /* in the queue's room, in bytes */
 } Column;
 
 typedef struct {
     Column trips, first;
     LIST(Column) handed;
+    const IrExpression *room;
+    int64_t room_bytes;
     const IrExpression *head, *size;
     const IrExpression *done; /* iterations of the entry at the head */
 } Queue;
 
 typedef struct {
     SearchNest search;
-    IrStatement *setup;       /* before the whole search */
-    const IrExpression *room; /* points at the queues */
-    int64_t room_bytes;
+    Lowering *lowering;
+    IrStatement *setup; /* before the whole search */
     DealList deals;
 } Spreader;
 
@@ -140,11 +142,20 @@ IrVariableList assigned_once(IrStatement *code, IrVariableList variables) {
     return found;
 }
 
-static Column open_column(Spreader *spreader, IrStatement *stage, const IrType *type) {
-    const IrExpression *start = ir_address(ir_index(spreader->room, ir_size(spreader->room_bytes)));
-    spreader->room_bytes += QUEUE_LENGTH * type->size;
-    return (Column){.sent = stage_value(stage, "sent", type),
-                    .array = ir_convert(ir_pointer_type(type), start)};
+static Column open_column(Queue *queue, IrStatement *stage, const IrType *type) {
+    const int64_t start = queue->room_bytes;
+    queue->room_bytes += QUEUE_LENGTH * type->size;
+    return (Column){.sent = stage_value(stage, "sent", type), .start = start};
+}
+
+/* The warp's own part of the shared memory. */
+static const IrExpression *take_room(const Spreader *spreader, int64_t bytes) {
+    const IrType *byte = ir_integer_type(1, false);
+    const int64_t warps = spreader->lowering->launch->block[1]->integer;
+    const IrExpression *rooms =
+        ir_convert(ir_pointer_type(byte), shared_array(spreader->lowering, byte, bytes * warps));
+    const IrExpression *own = ir_index(rooms, size_product(thread_index(1), ir_size(bytes)));
+    return build_call(spreader->setup, "settled_shared", rooms->type, IR_LIST(ir_address(own)));
 }
 
 /* A position is an entry's number in words of four bytes, which saves most columns a shift. */
@@ -152,25 +163,25 @@ static const IrExpression *position_after(const IrExpression *position, const Ir
     return ir_binary(IR_ADD, position, ir_binary(IR_MULTIPLY, count, word(4)));
 }
 
-static const IrExpression *entry(const Column *column, const IrExpression *position) {
-    const IrExpression *wrapped = ir_binary(IR_BIT_AND, position, word(4 * QUEUE_LENGTH - 1));
-    if (column->sent->type->size != 4) {
-        return ir_index(column->array, ir_binary(IR_DIVIDE, wrapped, word(4)));
-    }
-    const IrExpression *bytes =
-        ir_convert(ir_pointer_type(ir_integer_type(1, false)), column->array);
-    return ir_index(ir_convert(column->array->type, ir_address(ir_index(bytes, wrapped))),
-                    ir_size(0));
+/* The column's start comes last, so that it becomes part of the instruction. */
+static const IrExpression *entry(const Queue *queue, const Column *column,
+                                 const IrExpression *position) {
+    const IrType *type = column->sent->type;
+    const IrExpression *bytes = ir_binary(IR_BIT_AND, position, word(4 * QUEUE_LENGTH - 1));
+    bytes = type->size < 4 ? ir_binary(IR_DIVIDE, bytes, word(4 / type->size))
+                           : ir_binary(IR_MULTIPLY, bytes, word(type->size / 4));
+    return ir_index(ir_convert(ir_pointer_type(type), ir_address(ir_index(queue->room, bytes))),
+                    ir_size(column->start / type->size));
 }
 
 /* Replaces the loop by statements that get its entry ready. */
-static Queue open_queue(Spreader *spreader, IrStatement *stage, IrStatement *statement) {
+static Queue open_queue(const Spreader *spreader, IrStatement *stage, IrStatement *statement) {
     const IrLoop *loop = statement->loop;
-    Queue queue = {.trips = open_column(spreader, stage, trips_type(loop)),
-                   .first = open_column(spreader, stage, loop->index->type),
-                   .head = ir_save(spreader->setup, "head", word(0)),
+    Queue queue = {.head = ir_save(spreader->setup, "head", word(0)),
                    .size = ir_save(spreader->setup, "size", word(0)),
                    .done = ir_save(spreader->setup, "done", ir_integer(trips_type(loop), 0))};
+    queue.trips = open_column(&queue, stage, trips_type(loop));
+    queue.first = open_column(&queue, stage, loop->index->type);
     *statement = *ir_block(statement->position);
     build_assign(statement, queue.first.sent, loop->first);
     build_assign(statement, queue.trips.sent, trips_from(statement, loop, queue.first.sent));
@@ -178,12 +189,13 @@ static Queue open_queue(Spreader *spreader, IrStatement *stage, IrStatement *sta
     FOR_EACH (variable, given) {
         if (*variable != loop->index && ir_has_variable(spreader->search.varying, *variable) &&
             !ir_has_variable(spreader->search.late, *variable)) {
-            Column column = open_column(spreader, stage, (*variable)->type);
+            Column column = open_column(&queue, stage, (*variable)->type);
             column.variable = *variable;
             build_assign(statement, column.sent, ir_use(*variable));
             LIST_APPEND(&queue.handed, column);
         }
     }
+    queue.room = take_room(spreader, queue.room_bytes);
     return queue;
 }
 
@@ -197,10 +209,10 @@ static void push(IrStatement *output, const Queue *queue) {
     const IrExpression *tail = position_after(queue->head, queue->size);
     const IrExpression *number =
         ir_save(sending, "entry", position_after(tail, count_bits(bits_below_lane(senders))));
-    build_assign(sending, entry(&queue->trips, number), queue->trips.sent);
-    build_assign(sending, entry(&queue->first, number), queue->first.sent);
+    build_assign(sending, entry(queue, &queue->trips, number), queue->trips.sent);
+    build_assign(sending, entry(queue, &queue->first, number), queue->first.sent);
     FOR_EACH (column, queue->handed) {
-        build_assign(sending, entry(column, number), column->sent);
+        build_assign(sending, entry(queue, column, number), column->sent);
     }
     warp_barrier(output);
     grow(output, queue->size, count_bits(senders));
@@ -217,14 +229,15 @@ static const IrExpression *find_ends(IrStatement *output, const Queue *queue, co
     const IrExpression *done =
         ir_save(output, "done",
                 ir_select(ir_binary(IR_EQUAL, lane(), word(0)), queue->done, ir_integer(type, 0)));
-    const IrExpression *left = ir_binary(IR_SUBTRACT, entry(&queue->trips, own), done);
+    const IrExpression *left = ir_binary(IR_SUBTRACT, entry(queue, &queue->trips, own), done);
     const IrExpression *share = ir_save(output, "share", ir_binary(IR_MINIMUM, left, beyond));
     const IrExpression *counted = ir_select(ir_binary(IR_LESS, lane(), queue->size), share, beyond);
     const IrExpression *end =
         build_call(output, "running_sum", word_type(), IR_LIST(ir_convert(word_type(), counted)));
     const IrExpression *start = ir_binary(IR_SUBTRACT, ir_convert(type, end), share);
-    build_assign(output, origin,
-                 index_after(loop, entry(&queue->first, own), ir_binary(IR_SUBTRACT, done, start)));
+    build_assign(
+        output, origin,
+        index_after(loop, entry(queue, &queue->first, own), ir_binary(IR_SUBTRACT, done, start)));
     const IrExpression *bit =
         build_query("lane_bit", word_type(), IR_LIST(ir_binary(IR_SUBTRACT, end, word(1))));
     return build_call(output, "merge_bits", word_type(), IR_LIST(bit));
@@ -257,7 +270,7 @@ static IrStatement *pop(Spreader *spreader, IrStatement *output, const Queue *qu
     LIST_APPEND(&spreader->deals, (Deal){busy, has_any});
     set_index(busy, loop, origin, lane());
     FOR_EACH (column, queue->handed) {
-        build_assign(busy, ir_use(column->variable), entry(column, own));
+        build_assign(busy, ir_use(column->variable), entry(queue, column, own));
     }
     return busy;
 }
@@ -384,25 +397,13 @@ static void spread(Spreader *spreader, IrStatement *output) {
 
 void lower_search(Lowering *lowering, IrStatement *output, IrStatement *statement, Group group) {
     IrStatement *block = ir_block(statement->position);
-    const IrType *byte = ir_integer_type(1, false);
-    Spreader spreader = {.setup = block,
-                         .room = ir_use(ir_temporary(block, "queues", ir_pointer_type(byte)))};
+    Spreader spreader = {.lowering = lowering, .setup = block};
     statement->loop->clauses.reductions.count = 0;
     if (!describe_search(statement, &spreader.search)) {
         internal_error(statement->position, "a search has lost its form");
     }
     IrStatement *work = ir_block(statement->position);
     spread(&spreader, work);
-    if (spreader.room_bytes > 0) {
-        const IrExpression *rooms =
-            shared_array(lowering, byte, spreader.room_bytes * lowering->launch->block[1]->integer);
-        const IrExpression *own =
-            ir_index(ir_convert(spreader.room->type, rooms),
-                     size_product(thread_index(1), ir_size(spreader.room_bytes)));
-        build_assign(
-            block, spreader.room,
-            build_call(block, "settled_shared", spreader.room->type, IR_LIST(ir_address(own))));
-    }
     ir_append(block, work);
     synchronize(lowering, output, group);
     lower_for_device(lowering, output, block, ONE_THREAD);
