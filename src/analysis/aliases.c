@@ -1,5 +1,5 @@
 /* Pairs each scalar of a construct with the other variables, and with the pointers to one element,
- * that may stand for its bytes. */
+ * that may stand for its bytes. A floating scalar may be any element. */
 #include "analysis/aliases.h"
 
 #include "analysis/clauses.h"
@@ -14,6 +14,7 @@ typedef struct {
     IrVariableList used;
     IrVariableList stored;       /* by name, or through the pointer that they hold */
     IrVariableList dereferenced; /* pointers, at offset 0: no other can lead to a scalar */
+    IrExpressionList elements, stored_places;
     StringList members;
     bool uses_whole_records;
 } Uses;
@@ -29,8 +30,25 @@ bool may_share_bytes(const IrVariable *left, const IrVariable *right) {
              strcmp(one->member, other->member) == 0));
 }
 
+static bool floats_onto(const IrVariable *one, const IrVariable *other) {
+    return one->object != NULL && other->object != NULL && one->object->is_floating &&
+           (other->object->is_address_taken || other->object->is_floating) &&
+           types_may_alias(one->type, other->type);
+}
+
+bool may_float_together(const IrVariable *left, const IrVariable *right) {
+    return floats_onto(left, right) || floats_onto(right, left);
+}
+
+bool is_floating_scalar(const IrVariable *variable) {
+    return variable->object != NULL && variable->object->is_floating &&
+           !ir_type_is_aggregate(variable->type);
+}
+
 static bool note_dereference(const IrExpression *expression, void *context) {
     Uses *uses = context;
+    if (expression->kind == IR_ELEMENT)
+        LIST_APPEND(&uses->elements, expression);
     if (expression->kind == IR_ELEMENT && !ir_type_is_aggregate(expression->type) &&
         ir_is_integer(ir_element_offset(expression), 0)) {
         const Origins origins = place_origins(expression, uses->construct->body);
@@ -54,6 +72,18 @@ static bool note_whole_record(IrStatement *statement, void *context) {
     return true;
 }
 
+static bool note_stored_place(IrStatement *statement, void *context) {
+    const IrExpression *place = statement->kind == IR_ASSIGN   ? statement->assign.place
+                                : statement->kind == IR_ATOMIC ? statement->atomic.place
+                                : statement->kind == IR_CALL   ? statement->call.result
+                                                               : NULL;
+    while (place != NULL && (place->kind == IR_FIELD || place->kind == IR_PART))
+        place = place->operands.items[0];
+    if (place != NULL && place->kind == IR_ELEMENT)
+        LIST_APPEND(&((Uses *)context)->stored_places, place);
+    return true;
+}
+
 static Uses uses_of(const IrConstruct *construct) {
     Uses uses = {.construct = construct,
                  .used = ir_free_variables(construct->body),
@@ -64,6 +94,7 @@ static Uses uses_of(const IrConstruct *construct) {
     ir_visit_all(construct->body, note_dereference, &uses);
     ir_visit_all(construct->body, note_member, &uses);
     ir_visit_statements(construct->body, note_whole_record, &uses);
+    ir_visit_statements(construct->body, note_stored_place, &uses);
     return uses;
 }
 
@@ -91,6 +122,10 @@ static bool overlaps_in_use(const Uses *uses, const IrVariable *scalar, const Ir
     return is_used && may_share_bytes(scalar, other);
 }
 
+static bool is_copied(const IrConstruct *construct, const IrVariable *scalar) {
+    return construct->kind == IR_KERNELS || visible_clauses(construct, scalar).names_variable;
+}
+
 static bool are_aliases(const Uses *uses, const IrVariable *scalar, const IrVariable *other) {
     const IrConstruct *construct = uses->construct;
     if (scalar == other || other->object == NULL || has_own_copy(construct, other) ||
@@ -99,8 +134,35 @@ static bool are_aliases(const Uses *uses, const IrVariable *scalar, const IrVari
     const bool overlaps = overlaps_in_use(uses, scalar, other);
     if (overlaps && !scalar->object->is_estimated && !other->object->is_estimated)
         return true;
-    return (overlaps || may_lead_to(uses, other, scalar) || may_lead_to(uses, scalar, other)) &&
-           (construct->kind == IR_KERNELS || visible_clauses(construct, scalar).names_variable);
+    return (overlaps || may_float_together(scalar, other) || may_lead_to(uses, other, scalar) ||
+            may_lead_to(uses, scalar, other)) &&
+           is_copied(construct, scalar);
+}
+
+/* Pointers that are the program's variables are left to may_lead_to, unless the scalar floats. */
+static bool may_be_element(const Uses *uses, const IrVariable *scalar,
+                           const IrExpression *element) {
+    const bool floats = scalar->object->is_floating;
+    if (!types_may_alias(element->type, scalar->type) ||
+        (!floats && (!scalar->object->is_address_taken || element->type != scalar->type ||
+                     !ir_is_integer(ir_element_offset(element), 0) ||
+                     owner_at(element->operands.items[0]) != NULL)))
+        return false;
+    const Origins origins = place_origins(element, uses->construct->body);
+    bool may = origins.is_anywhere;
+    FOR_EACH (origin, origins.known)
+        may |= origin->is_target &&
+               (floats || (origin->variable->object == NULL && origin->variable->owner == NULL));
+    return may;
+}
+
+static bool is_reached_as_element(const Uses *uses, const IrVariable *scalar) {
+    const IrExpressionList elements =
+        ir_has_variable(uses->stored, scalar) ? uses->elements : uses->stored_places;
+    FOR_EACH (element, elements)
+        if (may_be_element(uses, scalar, *element))
+            return is_copied(uses->construct, scalar);
+    return false;
 }
 
 static bool is_candidate(const IrVariable *variable) {
@@ -119,9 +181,12 @@ IrVariableList aliased_scalars(const IrConstruct *construct) {
         return candidates;
     const Uses uses = uses_of(construct);
     IrVariableList aliased = {0};
-    FOR_EACH (scalar, candidates)
+    FOR_EACH (scalar, candidates) {
+        bool is_aliased = is_reached_as_element(&uses, *scalar);
         FOR_EACH (other, uses.used)
-            if (are_aliases(&uses, *scalar, *other) && ir_has_variable(uses.used, *scalar))
-                ir_add_variable(&aliased, *scalar);
+            is_aliased = is_aliased || are_aliases(&uses, *scalar, *other);
+        if (is_aliased && ir_has_variable(uses.used, *scalar))
+            ir_add_variable(&aliased, *scalar);
+    }
     return aliased;
 }

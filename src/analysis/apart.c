@@ -120,11 +120,13 @@ static bool is_declared_apart(const Judge *judge, Object one, Object other) {
         return other.origin.variable != NULL || !ir_has_variable(judge->escaping, own);
     }
     if (one.owner != NULL) {
-        return other.owner != NULL ? strcmp(one.owner->name, other.owner->name) != 0
-                                   : variable_of(other) != NULL;
+        return other.owner != NULL
+                   ? strcmp(one.owner->name, other.owner->name) != 0
+                   : variable_of(other) != NULL && !is_floating_scalar(variable_of(other));
     }
     if (variable_of(one) != NULL && variable_of(other) != NULL) {
-        return !may_share_bytes(variable_of(one), variable_of(other));
+        return !may_share_bytes(variable_of(one), variable_of(other)) &&
+               !may_float_together(variable_of(one), variable_of(other));
     }
     return is_restricted(one) && (is_restricted(other) || variable_of(other) != NULL);
 }

@@ -188,6 +188,7 @@ static Overlap origin_overlap(const Judge *judge, Origin left, Origin right) {
         return OVERLAP_POSSIBLE;
     }
     const bool are_objects = !left.is_target && !right.is_target &&
+                             !may_float_together(left.variable, right.variable) &&
                              !is_doubted_dummy(judge, left) && !is_doubted_dummy(judge, right);
     if (are_objects || is_unreachable(judge, left, false) || is_unreachable(judge, right, false)) {
         return OVERLAP_NEVER;
@@ -238,8 +239,9 @@ static bool is_owned_apart(const Group *group, const Group *other) {
     if (owner_of(group) == NULL || other->base.variable == NULL) {
         return false;
     }
-    return owner_of(other) != NULL ? strcmp(owner_of(group)->name, owner_of(other)->name) != 0
-                                   : !other->base.is_target;
+    return owner_of(other) != NULL
+               ? strcmp(owner_of(group)->name, owner_of(other)->name) != 0
+               : !other->base.is_target && !is_floating_scalar(other->base.variable);
 }
 
 static Overlap group_overlap(const Judge *judge, const Group *left, const Group *right) {

@@ -69,9 +69,8 @@ static bool has_view(IrVariableList list, const IrVariable *variable) {
     return false;
 }
 
-Region construct_region(const IrUnit *unit, const IrConstruct *construct) {
-    Region region = region_of(unit, construct->body, construct->procedure);
-    region.construct = construct;
+IrVariableList scalars_with_other_names(const IrConstruct *construct) {
+    IrVariableList found = {0};
     GlobalSearch search = {0};
     note_globals(construct->body, &search);
     const IrVariableList assigned = ir_assigned_variables(construct->body);
@@ -81,8 +80,18 @@ Region construct_region(const IrUnit *unit, const IrConstruct *construct) {
         if (has_view(search.changed, variable) ||
             (has_view(search.read, variable) && ir_has_variable(assigned, variable)) ||
             ir_has_variable(aliased, variable)) {
-            ir_add_variable(&region.memory_scalars, variable);
+            ir_add_variable(&found, variable);
         }
+    }
+    return found;
+}
+
+Region construct_region(const IrUnit *unit, const IrConstruct *construct) {
+    Region region = region_of(unit, construct->body, construct->procedure);
+    region.construct = construct;
+    const IrVariableList others = scalars_with_other_names(construct);
+    FOR_EACH (variable, others) {
+        ir_add_variable(&region.memory_scalars, *variable);
     }
     return region;
 }

@@ -44,6 +44,9 @@ static bool crosses_union(IrExpressionList path) {
 
 static bool are_distinct_objects(Origin left, Origin right) {
     const IrStorage storage = right.variable->storage;
+    if (may_float_together(left.variable, right.variable)) {
+        return false;
+    }
     return (!right.is_target &&
             (!left.is_target || storage == IR_STORAGE_LOCAL || storage == IR_STORAGE_PARAMETER)) ||
            (right.is_target && right.variable->is_restrict && left.variable->is_restrict);
@@ -90,9 +93,6 @@ static bool types_part(const Location *kept, const Location *stored) {
         crosses_union(stored->path)) {
         return false;
     }
-    if (is_descriptor_word(read) && !is_descriptor_word(write) && write->type->kind == IR_TYPE_INTEGER) {
-        return true;
-    }
     if (write->kind == IR_FIELD) {
         return read->kind == IR_FIELD ? write->field != read->field : has_field(kept->path);
     }
@@ -106,11 +106,23 @@ static bool holds_no_record(Origin origin) {
     return !origin.is_target && element->kind != IR_TYPE_RECORD && element->size > 1;
 }
 
+/* Only pointer assignments and stores of whole records change a descriptor. */
+static bool spares_descriptors(const Location *stored) {
+    const IrExpression *write =
+        stored->path.count == 0 ? NULL : LIST_AT(stored->path, stored->path.count - 1);
+    return write != NULL && !stored->is_wild && !is_descriptor_word(write) &&
+           !ir_type_is_aggregate(write->type) && write->type->kind != IR_TYPE_POINTER;
+}
+
 static bool spares(const Location *kept, const Access *store) {
     const Location *stored = &store->location;
     const IrHostObject *object = kept->base.variable->object;
     if (store->is_by_callee) {
         return object == NULL || !object->is_declared;
+    }
+    if (is_descriptor_word(LIST_AT(kept->path, kept->path.count - 1)) &&
+        spares_descriptors(stored)) {
+        return true;
     }
     const Origins origins = location_origins(stored);
     if (has_origin(&origins, kept->base)) {

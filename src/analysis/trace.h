@@ -18,6 +18,9 @@ typedef struct {
     IrVariableList memory_scalars;
 } Region;
 
+/* The inputs that a callee or another name also reaches, and that are stored to. */
+IrVariableList scalars_with_other_names(const IrConstruct *construct);
+
 Region construct_region(const IrUnit *unit, const IrConstruct *construct);
 Region routine_region(const IrUnit *unit, const IrFunction *function);
 

@@ -42,6 +42,9 @@ IrHostObject *host_object(CFront *front, CXCursor declaration) {
                                  .is_static = is_static(declaration),
                                  .may_be_member = kind_of(declaration) == CXCursor_FieldDecl ||
                                                   is_reference(type_of(declaration))};
+        const CXType type = clang_getCanonicalType(type_of(declaration));
+        object->is_floating =
+            is_reference(type) && !clang_isConstQualifiedType(clang_getPointeeType(type));
         object->is_address_taken = !object->may_be_member && is_address_taken(front, object->name);
         cursor_map_put(front->objects, declaration, object);
     }

@@ -327,9 +327,11 @@ static void fold_statement(Round *round, IrStatement *statement) {
         fold_block(round, statement);
 }
 
-void fold_temporaries(IrStatement *body) {
+void fold_temporaries(IrStatement *body, IrVariableList aliased) {
     for (Round round = {.has_changed = true}; round.has_changed;) {
         round = (Round){.escaping = ir_escaping_variables(body)};
+        FOR_EACH (variable, aliased)
+            ir_add_variable(&round.escaping, *variable);
         fold_statement(&round, body);
     }
 }

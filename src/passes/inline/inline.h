@@ -11,8 +11,9 @@ IrStatement *expand_call(const IrStatement *call);
 /* Appends the statement; of a block that nothing leaves, its locals and statements instead. */
 void append_flat(IrStatement *block, IrStatement *statement);
 
-/* Replaces temporaries by their values wherever that changes nothing. */
-void fold_temporaries(IrStatement *body);
+/* Replaces temporaries by their values wherever that changes nothing. `aliased` are scalars that
+ * a store to memory may change, though the body does not take their addresses. */
+void fold_temporaries(IrStatement *body, IrVariableList aliased);
 
 /* Decides what it can of the tests for absent Fortran arguments. Returns whether it changed any. */
 bool decide_presence(IrStatement *body);

@@ -2,6 +2,7 @@
  * is not the cost of a call, which the compilers downstream remove anyway, but that the analyses
  * see an accessor or an index helper as the access or the arithmetic that it is. */
 #include "analysis/clauses.h"
+#include "analysis/trace.h"
 #include "ir/notation.h"
 #include "ir/walk.h"
 #include "passes/inline/inline.h"
@@ -31,6 +32,7 @@ typedef struct {
     IrVariableList steady; /* in a construct: the captured numbers that a callee may share */
     bool recurses;
     size_t growth;
+    const IrConstruct *construct; /* whose body it is, or null */
 } Inliner;
 
 static void inline_in_body(Inliner *inliner, IrStatement *body);
@@ -179,10 +181,14 @@ static void inline_in_body(Inliner *inliner, IrStatement *body) {
     inline_in(inliner, body);
     /* Fortran's front end leaves temporaries of its own: bounds, selectors, expanded calls. */
     const bool is_fortran = ir_notation()->is_fortran;
-    if (inliner->growth > 0 || is_fortran)
-        fold_temporaries(body);
-    while (is_fortran && decide_presence(body))
-        fold_temporaries(body);
+    if (inliner->growth == 0 && !is_fortran)
+        return;
+    const IrVariableList aliased = inliner->construct == NULL
+                                       ? (IrVariableList){0}
+                                       : scalars_with_other_names(inliner->construct);
+    do
+        fold_temporaries(body, aliased);
+    while (is_fortran && decide_presence(body));
 }
 
 static void mark_used(GHashTable *used, IrFunction *function);
@@ -224,7 +230,8 @@ void inline_calls(IrUnit *unit, const PassOptions *options) {
     FOR_EACH (construct, unit->constructs) {
         if ((*construct)->body == NULL)
             continue;
-        Inliner inliner = {.verdicts = verdicts, .steady = steady_statics(*construct)};
+        Inliner inliner = {
+            .verdicts = verdicts, .construct = *construct, .steady = steady_statics(*construct)};
         inline_in_body(&inliner, (*construct)->body);
         expose_closure_pointers((*construct)->body);
     }

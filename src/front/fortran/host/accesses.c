@@ -192,6 +192,9 @@ static bool read_own_call(Reader *reader, const FTerm *call) {
     FUnit *unit = scope == NULL ? NULL : f_scope_unit(scope);
     if (unit == NULL || unit->source != reader->front->source)
         return false;
+    const FSymbol *result = f_result(f_unit_symbol(program, unit), call->position);
+    if (result != NULL && (result->attributes & F_POINTER) != 0)
+        return false; /* the caller reads its target */
     const FSymbolList dummies = f_dummies(f_unit_symbol(program, unit), call->position);
     reader->front->reads_bounds = true;
     const Reader bounds = read_bounds(reader->front, scope);

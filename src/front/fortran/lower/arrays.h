@@ -44,6 +44,9 @@ struct FArray {
 IrStatement *f_enter_block(FLowering *lowering, Position position);
 IrStatement *f_enter_if(FLowering *lowering, const IrExpression *condition); /* null: true */
 
+/* Whether it loads, or reads a scalar that may be an element of an array. */
+bool f_reads_memory(const IrExpression *value);
+
 /* The value, or a copy of it; see FHolding. */
 const IrExpression *f_hold(FLowering *lowering, const IrExpression *value);
 

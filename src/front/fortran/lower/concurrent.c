@@ -189,7 +189,7 @@ static void save_changing_bounds(const FLowering *lowering, IrStatement *block, 
     FOR_EACH (loop, nest->loops) {
         FRange *range = ranges + (loop - nest->loops.items);
         for (size_t part = 0; part < COUNT_OF(range->values); part++)
-            if (ir_loads(range->values[part]) &&
+            if (f_reads_memory(range->values[part]) &&
                 f_may_change(nest->body, range->values[part], false))
                 range->values[part] = ir_save(block, "bound", range->values[part]);
         f_set_range((*loop)->loop, range);

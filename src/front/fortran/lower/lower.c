@@ -39,7 +39,7 @@ IrStatement *f_enter_if(FLowering *lowering, const IrExpression *condition) {
 }
 
 const IrExpression *f_hold(FLowering *lowering, const IrExpression *value) {
-    const bool is_held =
-        lowering->holding == F_HOLD_ALL || (lowering->holding == F_HOLD_LOADS && ir_loads(value));
+    const bool is_held = lowering->holding == F_HOLD_ALL ||
+                         (lowering->holding == F_HOLD_LOADS && f_reads_memory(value));
     return is_held ? build_value(lowering->block, "held", value) : value;
 }

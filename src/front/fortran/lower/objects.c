@@ -15,8 +15,24 @@ bool f_is_read_only(const FSymbol *variable) {
            variable->type.category != F_DERIVED;
 }
 
+static bool has_component(const FTerm *designator, FAttributes attributes) {
+    for (const FTerm *part = designator; part != NULL; part = part->base)
+        if (part->component != NULL && (part->component->attributes & attributes) != 0)
+            return true;
+    return false;
+}
+
+/* A region reaches any other associate name through a pointer. */
+static bool floats(const FTerm *selector, const IrHostObject *root) {
+    const FSymbol *variable = f_root_symbol(selector);
+    return selector->rank == 0 && selector->type.category != F_DERIVED &&
+           (root->is_floating || has_component(selector, F_POINTER | F_ALLOCATABLE) ||
+            (variable->attributes & F_POINTER) != 0 ||
+            (root->is_address_taken && (root->is_dummy || root->may_be_member)));
+}
+
 /* An associate name. Where a pointer or an allocatable is on the way, the bytes are not really in
- * the root, but no other name reaches them without it. */
+ * the root, which is just one way to them. */
 static void place_in_selector(IrHostObject *object, const FTerm *selector, IrHostObject *root) {
     root->is_never_pointed_at = false;
     if (root->storage == NULL) {
@@ -29,7 +45,8 @@ static void place_in_selector(IrHostObject *object, const FTerm *selector, IrHos
     object->start = root->start + (is_placed ? bytes.start : 0);
     object->end = is_placed ? root->start + bytes.end : root->end;
     object->is_estimated = !is_placed || selector->kind != F_TERM_SYMBOL;
-    object->is_address_taken = root->is_address_taken;
+    object->is_address_taken = root->is_address_taken || has_component(selector, F_POINTER);
+    object->is_floating = floats(selector, root);
     object->is_dummy = root->is_dummy;
     const FTerm *last = selector->kind == F_TERM_ELEMENT ? selector->base : selector;
     if (last->kind == F_TERM_COMPONENT && last->type.category != F_DERIVED)
@@ -61,6 +78,10 @@ static IrHostObject *new_object(FShared *shared, const FSymbol *variable) {
         variable->selector == NULL && variable->type.category != F_DERIVED &&
         (variable->attributes & (F_TARGET | F_POINTER | F_EQUIVALENCED | F_IN_COMMON)) == 0;
     object->is_address_taken = (variable->attributes & (F_TARGET | F_POINTER)) != 0;
+    /* Fortran 2018, 15.5.2.13. An array of that kind is reached through a pointer. */
+    object->is_floating = object->is_dummy && variable->shape.rank == 0 &&
+                          (variable->attributes & (F_TARGET | F_VALUE)) == F_TARGET &&
+                          (variable->attributes & (F_INTENT_IN | F_INTENT_OUT)) != F_INTENT_IN;
     const FSymbol *selected = variable->selector == NULL ? NULL : f_root_symbol(variable->selector);
     if (selected != NULL && selected->kind == F_VARIABLE)
         place_in_selector(object, variable->selector, f_host_object(shared, selected, false));

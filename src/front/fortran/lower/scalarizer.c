@@ -132,7 +132,7 @@ static const FArray *held_scalar(FLowering *lowering, const FTerm *term) {
     const FStorage scalar = f_scalar(lowering, term);
     const bool is_held = lowering->holding != F_HOLD_NOTHING && scalar.is_present == NULL &&
                          term->kind != F_TERM_CONSTANT &&
-                         (scalar.place == NULL || ir_loads(scalar.place));
+                         (scalar.place == NULL || f_reads_memory(scalar.place));
     return f_scalar_array(is_held ? f_scalar_copy(lowering, &scalar) : scalar);
 }
 

@@ -2,10 +2,14 @@
  * expression at each use. This file tells when that matters, and keeps what must not change.
  *
  * Without pointers, Fortran reaches an object under one name only. So a store can change a load
- * only if both have one type and one anchor: the last component, or else the variable. */
+ * only if both have one type and one anchor: the last component, or else the variable. Associate
+ * names and common blocks are the exceptions, which their objects know of. */
+#include "analysis/aliases.h"
 #include "analysis/effects.h"
 #include "front/fortran/lower/flow.h"
 #include "ir/walk.h"
+
+#include <string.h>
 
 /* Null if the place is reached through a pointer that the compiler made. */
 static const void *anchor_of(const IrExpression *place) {
@@ -20,6 +24,26 @@ static const void *anchor_of(const IrExpression *place) {
     if (variable->is_temporary && variable->type->kind == IR_TYPE_POINTER)
         return NULL;
     return variable->object != NULL ? (const void *)variable->object : variable;
+}
+
+static const IrVariable *root_of(const IrExpression *place) {
+    while (place->kind != IR_VARIABLE && place->operands.count > 0)
+        place = place->operands.items[0];
+    return place->kind == IR_VARIABLE ? place->variable : NULL;
+}
+
+/* `variable` stands for a component, and the place is another. */
+static bool is_other_member(const IrVariable *variable, const IrExpression *place) {
+    const char *member = variable->object == NULL ? NULL : variable->object->member;
+    return member != NULL && place->kind == IR_FIELD && strcmp(member, place->field->name) != 0;
+}
+
+static bool have_other_names(const IrExpression *load, const IrExpression *stored) {
+    const IrVariable *left = root_of(load);
+    const IrVariable *right = root_of(stored);
+    return left != NULL && right != NULL && left->object != right->object &&
+           !is_other_member(left, stored) && !is_other_member(right, load) &&
+           (may_share_bytes(left, right) || may_float_together(left, right));
 }
 
 typedef struct {
@@ -37,8 +61,8 @@ static bool test_load(const IrExpression *load, void *context) {
         const void *left = anchor_of(load);
         const void *right = anchor_of(stored);
         const bool are_named = load->kind == IR_VARIABLE && stored->kind == IR_VARIABLE;
-        search->is_changed |=
-            left == right || (!are_named && (left == NULL || right == NULL || search->is_aliased));
+        search->is_changed |= left == right || have_other_names(load, stored) ||
+                              (!are_named && (left == NULL || right == NULL || search->is_aliased));
     }
     return !search->is_changed;
 }
@@ -133,6 +157,17 @@ bool f_involves(const FTerm *term, FAttributes attributes) {
     if (term != NULL)
         f_visit_term(term, gather_attributes, &found);
     return (found & attributes) != 0;
+}
+
+bool f_reads_memory(const IrExpression *value) {
+    IrVariableList mentioned = {0};
+    ir_add_mentioned(&mentioned, value);
+    FOR_EACH (variable, mentioned) {
+        const IrHostObject *object = (*variable)->object;
+        if (object != NULL && (object->may_be_member || object->is_floating))
+            return true;
+    }
+    return ir_loads(value);
 }
 
 const IrExpression *f_frozen_value(FLowering *lowering, const IrExpression *value) {
