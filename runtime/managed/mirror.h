@@ -86,6 +86,9 @@ void mover_fetch_to(Mirror *mirror, Page page, Address destination);
 /* Merges the device's changes to an open page into it, and brings its twin up to date. */
 void mover_merge(Mirror *mirror, Page page, unsigned char *twin);
 
+/* Fills the device's pages with zeros, and waits. */
+void mover_clear(Mirror *mirror, Pages pages);
+
 /* These two work on `count` pages within the device, and wait. The second gives a byte for each,
  * which is 0 if the two are equal there, and 1 if not or if the device cannot tell. They last until
  * the mover is next used. */

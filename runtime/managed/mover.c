@@ -241,6 +241,16 @@ void mover_merge(Mirror *mirror, Page page, unsigned char *twin) {
 
 /* ---- Within the device ---- */
 
+void mover_clear(Mirror *mirror, Pages pages) {
+    Device *device = mirror->device;
+    Stream *stream = mirror->mover.batches[0].stream;
+    mover_finish(mirror);
+    mirror_drain(mirror);
+    device->operations->zero(device, stream, mirror->base + pages.first * HEAP_PAGE,
+                             (pages.end - pages.first) * HEAP_PAGE);
+    await_stream(device, stream);
+}
+
 void mover_duplicate(Mirror *mirror, Address destination, Address source, size_t count) {
     Device *device = mirror->device;
     Stream *stream = mirror->mover.batches[0].stream;

@@ -6,6 +6,7 @@
 #include "managed/snapshots.h"
 #include "managed/statics.h"
 #include "managed/twins.h"
+#include "managed/untouched.h"
 #include "profile/event.h"
 
 #include <errno.h>
@@ -292,6 +293,20 @@ static void lend(Mirror *mirror, Pages pages, Access access, void (*inspect)(Pag
     }
 }
 
+static void send_contents(Mirror *mirror, Pages pages, void (*inspect)(Pages pages)) {
+    while (pages.first < pages.end) {
+        const Pages zeros = first_untouched(pages);
+        const Pages used = {pages.first, zeros.first};
+        if (used.first < used.end) {
+            mover_send(mirror, used, page_address(used.first));
+            inspect(used);
+        }
+        if (zeros.first < zeros.end)
+            mover_clear(mirror, zeros);
+        pages.first = zeros.end;
+    }
+}
+
 static void send(Mirror *mirror, Pages pages, void (*inspect)(Pages pages)) {
     FOR_RUNS (run, pages) {
         if (is_on(mirror, run.first))
@@ -299,8 +314,7 @@ static void send(Mirror *mirror, Pages pages, void (*inspect)(Pages pages)) {
         pages_bring_home(run, ACCESS_WRITE);
         guard(run, LEVEL_SHARED);
         set_state(run, state_on(mirror, LEVEL_SHARED));
-        mover_send(mirror, run, page_address(run.first));
-        inspect(run);
+        send_contents(mirror, run, inspect);
     }
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     IrVariableList used;
     IrVariableList stored;       /* by name, or through the pointer that they hold */
     IrVariableList dereferenced; /* pointers, at offset 0: no other can lead to a scalar */
+    IrVariableList stored_in_loops, stored_in_parallel; /* by name; as a directive promises */
     IrExpressionList elements, stored_places;
     StringList members;
     bool uses_whole_records;
@@ -31,9 +32,11 @@ bool may_share_bytes(const IrVariable *left, const IrVariable *right) {
 }
 
 static bool floats_onto(const IrVariable *one, const IrVariable *other) {
-    return one->object != NULL && other->object != NULL && one->object->is_floating &&
-           (other->object->is_address_taken || other->object->is_floating) &&
-           types_may_alias(one->type, other->type);
+    if (one->object == NULL || other->object == NULL || !one->object->is_floating ||
+        (!other->object->is_address_taken && !other->object->is_floating))
+        return false;
+    return ir_type_is_aggregate(one->type) ? one->type == ir_type_element(other->type)
+                                           : types_may_alias(one->type, other->type);
 }
 
 bool may_float_together(const IrVariable *left, const IrVariable *right) {
@@ -84,6 +87,23 @@ static bool note_stored_place(IrStatement *statement, void *context) {
     return true;
 }
 
+static bool note_loop(IrStatement *statement, void *context) {
+    Uses *uses = context;
+    if (statement->kind != IR_LOOP)
+        return true;
+    const IrLoopMode mode = statement->loop->clauses.mode;
+    const bool is_promised = uses->construct->kind != IR_SERIAL &&
+                             (mode == IR_LOOP_INDEPENDENT ||
+                              (mode == IR_LOOP_DEFAULT && uses->construct->kind == IR_PARALLEL));
+    const IrVariableList assigned = ir_assigned_variables(statement->loop->body);
+    FOR_EACH (variable, assigned) {
+        ir_add_variable(&uses->stored_in_loops, *variable);
+        if (is_promised)
+            ir_add_variable(&uses->stored_in_parallel, *variable);
+    }
+    return !is_promised;
+}
+
 static Uses uses_of(const IrConstruct *construct) {
     Uses uses = {.construct = construct,
                  .used = ir_free_variables(construct->body),
@@ -95,6 +115,7 @@ static Uses uses_of(const IrConstruct *construct) {
     ir_visit_all(construct->body, note_member, &uses);
     ir_visit_statements(construct->body, note_whole_record, &uses);
     ir_visit_statements(construct->body, note_stored_place, &uses);
+    ir_visit_statements(construct->body, note_loop, &uses);
     return uses;
 }
 
@@ -122,8 +143,22 @@ static bool overlaps_in_use(const Uses *uses, const IrVariable *scalar, const Ir
     return is_used && may_share_bytes(scalar, other);
 }
 
-static bool is_copied(const IrConstruct *construct, const IrVariable *scalar) {
-    return construct->kind == IR_KERNELS || visible_clauses(construct, scalar).names_variable;
+/* One that independent iterations assign is private or reduced, so nothing else may stand for it.
+ */
+static bool heeds_doubts(const Uses *uses, const IrVariable *scalar) {
+    return !ir_has_variable(uses->stored_in_parallel, scalar) &&
+           (uses->construct->kind == IR_KERNELS ||
+            visible_clauses(uses->construct, scalar).names_variable);
+}
+
+/* To doubt one that a loop assigns would make each reduction into a reference sequential. */
+static bool may_float(const Uses *uses, const IrVariable *scalar) {
+    return scalar->object->is_floating && !ir_has_variable(uses->stored_in_loops, scalar);
+}
+
+static bool floats_with(const Uses *uses, const IrVariable *scalar, const IrVariable *other) {
+    return may_float_together(scalar, other) && !ir_has_variable(uses->stored_in_loops, scalar) &&
+           (ir_type_is_aggregate(other->type) || !ir_has_variable(uses->stored_in_loops, other));
 }
 
 static bool are_aliases(const Uses *uses, const IrVariable *scalar, const IrVariable *other) {
@@ -134,15 +169,15 @@ static bool are_aliases(const Uses *uses, const IrVariable *scalar, const IrVari
     const bool overlaps = overlaps_in_use(uses, scalar, other);
     if (overlaps && !scalar->object->is_estimated && !other->object->is_estimated)
         return true;
-    return (overlaps || may_float_together(scalar, other) || may_lead_to(uses, other, scalar) ||
+    return (overlaps || floats_with(uses, scalar, other) || may_lead_to(uses, other, scalar) ||
             may_lead_to(uses, scalar, other)) &&
-           is_copied(construct, scalar);
+           heeds_doubts(uses, scalar);
 }
 
 /* Pointers that are the program's variables are left to may_lead_to, unless the scalar floats. */
 static bool may_be_element(const Uses *uses, const IrVariable *scalar,
                            const IrExpression *element) {
-    const bool floats = scalar->object->is_floating;
+    const bool floats = may_float(uses, scalar);
     if (!types_may_alias(element->type, scalar->type) ||
         (!floats && (!scalar->object->is_address_taken || element->type != scalar->type ||
                      !ir_is_integer(ir_element_offset(element), 0) ||
@@ -151,7 +186,7 @@ static bool may_be_element(const Uses *uses, const IrVariable *scalar,
     const Origins origins = place_origins(element, uses->construct->body);
     bool may = origins.is_anywhere;
     FOR_EACH (origin, origins.known)
-        may |= origin->is_target &&
+        may |= origin->is_target && !origin->variable->is_restrict &&
                (floats || (origin->variable->object == NULL && origin->variable->owner == NULL));
     return may;
 }
@@ -161,7 +196,7 @@ static bool is_reached_as_element(const Uses *uses, const IrVariable *scalar) {
         ir_has_variable(uses->stored, scalar) ? uses->elements : uses->stored_places;
     FOR_EACH (element, elements)
         if (may_be_element(uses, scalar, *element))
-            return is_copied(uses->construct, scalar);
+            return heeds_doubts(uses, scalar);
     return false;
 }
 

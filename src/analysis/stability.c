@@ -108,10 +108,15 @@ static bool holds_no_record(Origin origin) {
 
 /* Only pointer assignments and stores of whole records change a descriptor. */
 static bool spares_descriptors(const Location *stored) {
-    const IrExpression *write =
-        stored->path.count == 0 ? NULL : LIST_AT(stored->path, stored->path.count - 1);
-    return write != NULL && !stored->is_wild && !is_descriptor_word(write) &&
-           !ir_type_is_aggregate(write->type) && write->type->kind != IR_TYPE_POINTER;
+    if (stored->is_wild ||
+        (stored->path.count == 0 && (stored->base.is_target || stored->base.variable == NULL))) {
+        return false;
+    }
+    const IrExpression *write = stored->path.count == 0
+                                    ? ir_use(stored->base.variable)
+                                    : LIST_AT(stored->path, stored->path.count - 1);
+    return !is_descriptor_word(write) && !ir_type_is_aggregate(write->type) &&
+           write->type->kind != IR_TYPE_POINTER;
 }
 
 static bool spares(const Location *kept, const Access *store) {

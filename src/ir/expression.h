@@ -23,6 +23,7 @@ typedef struct {
     bool is_device_pointer;   /* by declare deviceptr */
     bool is_never_pointed_at; /* its language lets no pointer from outside a construct lead to it */
     bool is_address_taken;    /* the host code shows that a pointer or a reference may lead to it */
+    bool is_element;          /* or part of one, of an array */
     bool is_floating; /* it may lie in any target, or in any object whose address is taken */
 
     /* Other names may stand for its bytes: those of the objects whose ranges of the same `storage`

@@ -64,15 +64,17 @@ int main(void) {
         add(work);
         free(work);
     }
-    fputs("phase other\n", stderr);
+    fputs("phase untouched\n", stderr);
     double(*zeros)[WIDTH] = calloc(1, sizeof fixed);
+    zeros[ROWS / 2][7] = 100;
     add(zeros);
+    fputs("phase other\n", stderr);
     const double sum = read_all(calloc(1, sizeof fixed));
-    printf("%g %g %g\n", a[0][0] + zeros[100][0], a[ROWS / 2][4000], sum);
+    printf("%g %g %g\n", a[0][0] + zeros[100][0] + zeros[ROWS / 2][7], a[ROWS / 2][4000], sum);
 }
 END
 gwc -acc=emulate -gpu=managed -O1 steps.c -o steps
-prints "37 24 738" sh -c 'NV_ACC_NOTIFY=2 ./steps 2>trace'
+prints "137 24 738" sh -c 'NV_ACC_NOTIFY=2 ./steps 2>trace'
 
 # moves PHASE LEAST MOST: its last step moves between these many pages, both ways together.
 moves() {
@@ -83,6 +85,7 @@ moves() {
 }
 moves quiet 0 0
 moves temporary 0 0
+moves untouched 512 1600
 moves static 2 2
 moves row 34 60
 moves planes 8190 8210

@@ -328,15 +328,19 @@ static bool read_library_call(Reader *reader, CXCursor call, CXCursor callee, Us
     return true;
 }
 
+static bool has_form_of_place(CXCursor expression) {
+    const enum CXCursorKind kind = kind_of(strip(expression));
+    return kind == CXCursor_DeclRefExpr || kind == CXCursor_MemberRefExpr ||
+           kind == CXCursor_ArraySubscriptExpr || kind == CXCursor_UnaryOperator;
+}
+
 /* A reference is bound to a place of its own type, and otherwise to a temporary. */
 static void read_bound(Reader *reader, CXType type, CXCursor value) {
     const CXType target = without_reference(type);
-    const bool is_bound = is_reference(type) && same_type(target, type_of(strip(value)));
-    if (is_reference(type) && target.kind == CXType_Record &&
-        kind_of(strip(value)) != CXCursor_DeclRefExpr &&
-        kind_of(strip(value)) != CXCursor_MemberRefExpr &&
-        kind_of(strip(value)) != CXCursor_ArraySubscriptExpr &&
-        kind_of(strip(value)) != CXCursor_UnaryOperator)
+    const bool is_place = has_form_of_place(value) || kind_of(strip(value)) == CXCursor_CallExpr;
+    const bool is_bound =
+        is_reference(type) && is_place && same_type(target, type_of(strip(value)));
+    if (is_reference(type) && target.kind == CXType_Record && !has_form_of_place(value))
         obstruct(reader, "a temporary object");
     read_expression(reader, value, is_bound ? AS_ADDRESS : AS_VALUE);
 }
@@ -452,6 +456,14 @@ static void read_binary(Reader *reader, CXCursor expression, Use use) {
         read_expression(reader, operands.items[1], kind == CXBinaryOperator_Comma ? use : AS_VALUE);
 }
 
+/* As in (is_odd ? left : right).x, which need have no address. */
+static bool is_member_of_value(CXCursor member) {
+    const CursorList operands = operands_of(member);
+    const CXCursor base = operands.count == 0 ? member : strip(operands.items[0]);
+    return type_of(base).kind == CXType_Record && !has_form_of_place(base) &&
+           kind_of(base) != CXCursor_CallExpr;
+}
+
 static bool read_parts(Reader *reader, CXCursor expression, Use use) {
     const Counts before = reader->counts;
     switch (kind_of(expression)) {
@@ -471,6 +483,8 @@ static bool read_parts(Reader *reader, CXCursor expression, Use use) {
         read_name(reader, expression, use);
         return true;
     case CXCursor_MemberRefExpr:
+        if (is_member_of_value(expression))
+            return false;
         read_object(reader, expression, AS_ADDRESS);
         if (kind_of(clang_getCursorReferenced(expression)) != CXCursor_EnumConstantDecl)
             add_access(reader, expression, use, before);

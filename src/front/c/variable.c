@@ -34,6 +34,14 @@ static bool is_address_taken(CFront *front, const char *name) {
     return g_hash_table_contains(front->addressed_names, name);
 }
 
+/* An integer is left out, since a loop's bound that stores may change gives no sections. */
+static bool floats(CXType type) {
+    const CXType target = clang_getPointeeType(clang_getCanonicalType(type));
+    return is_reference(type) && !clang_isConstQualifiedType(target) &&
+           (target.kind == CXType_Float || target.kind == CXType_Double ||
+            target.kind == CXType_Record);
+}
+
 IrHostObject *host_object(CFront *front, CXCursor declaration) {
     IrHostObject *object = cursor_map_find(front->objects, declaration);
     if (object == NULL) {
@@ -42,9 +50,7 @@ IrHostObject *host_object(CFront *front, CXCursor declaration) {
                                  .is_static = is_static(declaration),
                                  .may_be_member = kind_of(declaration) == CXCursor_FieldDecl ||
                                                   is_reference(type_of(declaration))};
-        const CXType type = clang_getCanonicalType(type_of(declaration));
-        object->is_floating =
-            is_reference(type) && !clang_isConstQualifiedType(clang_getPointeeType(type));
+        object->is_floating = floats(type_of(declaration));
         object->is_address_taken = !object->may_be_member && is_address_taken(front, object->name);
         cursor_map_put(front->objects, declaration, object);
     }

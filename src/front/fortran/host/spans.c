@@ -132,9 +132,18 @@ static IrHostSpan *new_span(FScope *scope, const FTerm *term) {
     return span;
 }
 
+/* Old code declares a(n, 1) where a(n, *) is meant. */
+static bool may_be_assumed_size(const FSymbol *array) {
+    const FShape shape = array->shape;
+    int64_t last = 0;
+    return shape.kind == F_ASSUMED_SIZE ||
+           ((array->attributes & F_DUMMY) != 0 && shape.kind == F_EXPLICIT &&
+            f_integer_value(shape.bounds[shape.rank - 1].upper, &last) && last == 1);
+}
+
 static bool has_size(const FTerm *term) {
     return !term->type.is_polymorphic && term->type.category != F_TYPELESS &&
-           (term->kind != F_TERM_SYMBOL || shape_kind(term) != F_ASSUMED_SIZE);
+           (term->kind != F_TERM_SYMBOL || !may_be_assumed_size(term->symbol));
 }
 
 const IrHostSpan *f_exact_span(FScope *scope, const FTerm *designator, StringList loops) {

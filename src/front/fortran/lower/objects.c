@@ -22,13 +22,22 @@ static bool has_component(const FTerm *designator, FAttributes attributes) {
     return false;
 }
 
-/* A region reaches any other associate name through a pointer. */
+static bool has_subscripts(const FTerm *designator) {
+    for (const FTerm *part = designator; part != NULL; part = part->base)
+        if (part->kind == F_TERM_ELEMENT)
+            return true;
+    return false;
+}
+
+/* A region reaches arrays and records through pointers, and knows a mere component by its name. */
 static bool floats(const FTerm *selector, const IrHostObject *root) {
-    const FSymbol *variable = f_root_symbol(selector);
-    return selector->rank == 0 && selector->type.category != F_DERIVED &&
-           (root->is_floating || has_component(selector, F_POINTER | F_ALLOCATABLE) ||
-            (variable->attributes & F_POINTER) != 0 ||
-            (root->is_address_taken && (root->is_dummy || root->may_be_member)));
+    if (selector->rank > 0 || selector->type.category == F_DERIVED)
+        return false;
+    if (selector->kind == F_TERM_COMPONENT)
+        return (selector->component->attributes & F_POINTER) != 0;
+    return root->is_floating || has_component(selector, F_POINTER | F_ALLOCATABLE) ||
+           (f_root_symbol(selector)->attributes & F_POINTER) != 0 ||
+           (root->is_address_taken && (root->is_dummy || root->may_be_member));
 }
 
 /* An associate name. Where a pointer or an allocatable is on the way, the bytes are not really in
@@ -46,6 +55,7 @@ static void place_in_selector(IrHostObject *object, const FTerm *selector, IrHos
     object->end = is_placed ? root->start + bytes.end : root->end;
     object->is_estimated = !is_placed || selector->kind != F_TERM_SYMBOL;
     object->is_address_taken = root->is_address_taken || has_component(selector, F_POINTER);
+    object->is_element = root->is_element || has_subscripts(selector);
     object->is_floating = floats(selector, root);
     object->is_dummy = root->is_dummy;
     const FTerm *last = selector->kind == F_TERM_ELEMENT ? selector->base : selector;

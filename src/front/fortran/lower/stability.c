@@ -164,7 +164,7 @@ bool f_reads_memory(const IrExpression *value) {
     ir_add_mentioned(&mentioned, value);
     FOR_EACH (variable, mentioned) {
         const IrHostObject *object = (*variable)->object;
-        if (object != NULL && (object->may_be_member || object->is_floating))
+        if (object != NULL && (object->is_element || object->is_floating))
             return true;
     }
     return ir_loads(value);
