@@ -4,6 +4,7 @@
 #include "managed/managed.h"
 #include "memory/attach.h"
 #include "memory/deep.h"
+#include "memory/empty.h"
 #include "memory/hoist.h"
 #include "memory/lifetime.h"
 #include "memory/unsure.h"
@@ -80,6 +81,11 @@ static void resolve_again(Device *device, Piece *piece) {
     if (piece->element_size == 0 && !has_flag(item, GANGWAY_DATA_WHOLE_OBJECT) &&
         item->unknown_extent && present_through(&device->table, piece->base))
         return;
+    /* A kernel that follows it after all must fault, and not reach the host's memory. */
+    if (piece->element_size == 0 && empty_is_present(&device->table, piece->base)) {
+        piece->item->device_base = NULL;
+        return;
+    }
     fail_absent(device, piece);
 }
 
@@ -213,6 +219,7 @@ void data_enter(Region *region, GangwayData *items, size_t count) {
     for (size_t i = 0; i < count; i++) {
         items[i].device_base = items[i].base;
         items[i].state = NULL;
+        empty_enter(region, &items[i]);
         if (items[i].reach)
             deep_add_pieces(region, items, count, &items[i]);
         else if (traits_of(&items[i])->counts)

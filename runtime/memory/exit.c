@@ -2,6 +2,7 @@
  * the order of the clauses does not matter. */
 #include "memory/attach.h"
 #include "memory/deep.h"
+#include "memory/empty.h"
 #include "memory/hoist.h"
 #include "memory/lifetime.h"
 #include "memory/unsure.h"
@@ -131,6 +132,7 @@ void data_exit(Region *region, GangwayData *items, size_t count) {
     PresentTable *table = &device->table;
     table->piece_count = 0;
     for (size_t i = 0; i < count; i++) {
+        empty_exit(region, &items[i]);
         if (is_structured(region))
             recall_pieces(device, &items[i]);
         else if (traits_of(&items[i])->counts)

@@ -40,7 +40,7 @@ bool item_has_rows(const GangwayData *item) {
     return pointer_rank(item->ranges, item->rank) != 0;
 }
 
-static bool is_empty(const GangwayData *item) {
+bool item_is_empty(const GangwayData *item) {
     for (int64_t i = 0; i < item->rank; i++)
         if (item->ranges[i].length <= 0)
             return true;
@@ -130,7 +130,7 @@ static void add_rows(Device *device, GangwayData *item, Address base, int64_t le
 }
 
 void pieces_add(Device *device, GangwayData *item, bool with_rows) {
-    if (is_empty(item))
+    if (item_is_empty(item))
         return;
     if (item->rank > RANK_LIMIT)
         fail(device->caller, "%s has more than %d dimensions", item_name(item), RANK_LIMIT);
@@ -170,7 +170,7 @@ uint64_t item_digest(const GangwayData *item) {
         digest = mix(mix(digest, (uint64_t)range->first), (uint64_t)range->length);
         digest = mix(mix(digest, (uint64_t)range->stride), (uint64_t)range->is_indirect);
     }
-    if (is_empty(item))
+    if (item_is_empty(item))
         return digest;
     return mix_rows(digest, address_of(item->base), item->ranges, item->rank);
 }

@@ -63,6 +63,7 @@ Piece *pieces_append(PresentTable *table);
 /* Lists the item's pieces, or only its first. An empty section or a null base has none. */
 void pieces_add(Device *device, GangwayData *item, bool with_rows);
 
+bool item_is_empty(const GangwayData *item); /* or its base is null */
 bool item_has_rows(const GangwayData *item);
 
 /* The bytes of an item that is one valid piece; false for any other. Needs no lock. */

@@ -148,5 +148,7 @@ void present_clear(PresentTable *table) {
     while (table->by_host.root)
         present_remove(table, OWNER_OF(table->by_host.root, Mapping, by_host));
     deep_discard(table);
+    for (size_t i = 0; i < COUNT_OF(table->empty_bases); i++)
+        runs_clear(&table->empty_bases[i]);
     table->generation++;
 }

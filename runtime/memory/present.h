@@ -4,6 +4,7 @@
 #define GANGWAY_MEMORY_PRESENT_H
 
 #include "memory/pool.h"
+#include "memory/runs.h"
 
 typedef struct Mapping Mapping;
 
@@ -95,6 +96,8 @@ typedef struct {
 
     struct Piece *pieces; /* of the directive in hand; kept so that a directive allocates nothing */
     size_t piece_count, piece_capacity;
+
+    Runs empty_bases[2]; /* see empty.h: of `enter data`, and of data constructs */
 
     Tree dormant;
     struct Dormant *new_dormant, *old_dormant; /* of the directive in hand */
