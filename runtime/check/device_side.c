@@ -110,11 +110,11 @@ static uint8_t undefined_bytes(const Area *area, const Portion *portion) {
     return 0;
 }
 
-bool extend_run(Run *run, const Area *area, const Portion *portion, uint8_t mask, size_t unit) {
+bool extend_run(Range *run, const Area *area, const Portion *portion, uint8_t mask, size_t unit) {
     for (size_t i = 0; mask && i < portion->size && run->end - run->start < unit; i++) {
         const size_t offset = portion->offset + i;
         if (mask & mask_of(offset, 1, area->shift))
-            *run = (Run){run->end == offset ? run->start : offset, offset + 1};
+            *run = (Range){run->end == offset ? run->start : offset, offset + 1};
     }
     return run->end - run->start >= unit;
 }
@@ -122,7 +122,7 @@ bool extend_run(Run *run, const Area *area, const Portion *portion, uint8_t mask
 void judge_load(const Touch *touch) {
     const Area *area = touch->area;
     judge_order(touch, false);
-    Run undefined = {0};
+    Range undefined = {0};
     FOR_EACH_PORTION(portion, area, touch->offset, touch->size) {
         const uint8_t stale = has_two_sides(area) ? stale_bytes(area, &portion) : 0;
         if (stale) {

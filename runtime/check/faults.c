@@ -227,7 +227,7 @@ static const char *site_verb(const Site *site) {
     return verb(site->flags & GANGWAY_ACCESS_STORES);
 }
 
-static Text range_text(const Site *site, Address base, Run range) {
+static Text range_text(const Site *site, Address base, Range range) {
     Shape shape = site->shape;
     shape.base = base;
     if (shape.rank == 0)
@@ -241,7 +241,7 @@ void report_outside(Site *site, Address base, Address address, const Area *area)
     if (!is_first(site, FAULT_OUTSIDE, site->shape.name, &place))
         return;
     const Text element = seen_from(site, base, address);
-    const Text range = range_text(site, base, (Run){area->device, area->device + area->size});
+    const Text range = range_text(site, base, (Range){area->device, area->device + area->size});
     if (area->kind == AREA_MAPPED)
         print_fault(place.text,
                     "the device %s %s, which is outside the mapped section\n"
@@ -256,7 +256,7 @@ void report_outside(Site *site, Address base, Address address, const Area *area)
                     site_verb(site), element.text, range.text);
 }
 
-void report_beyond_private(Site *site, Address base, Address address, Run range) {
+void report_beyond_private(Site *site, Address base, Address address, Range range) {
     Text place;
     if (is_first(site, FAULT_OUTSIDE, site->shape.name, &place))
         print_fault(place.text,

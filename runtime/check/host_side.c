@@ -64,7 +64,7 @@ static void judge_host_load(Visit *visit, Area *area) {
     const size_t size = overlap(visit, area, &offset);
     const size_t unit =
         smaller_size(size, area->element_size ? area->element_size : sizeof(double));
-    Run garbage = {0};
+    Range garbage = {0};
     FOR_EACH_PORTION(portion, area, offset, size) {
         Cell *cell = portion.cell;
         const uint8_t outdated = outdated_bytes(&portion);

@@ -294,7 +294,7 @@ void judge_order(const Touch *touch, bool stores);
 
 /* Adds the portion's bytes in the mask to a run of offsets, or starts another. Says whether the run
  * has `unit` bytes. */
-bool extend_run(Run *run, const Area *area, const Portion *portion, uint8_t mask, size_t unit);
+bool extend_run(Range *run, const Area *area, const Portion *portion, uint8_t mask, size_t unit);
 
 /* ---- views.c ---- */
 
@@ -345,7 +345,7 @@ void report_early(const Touch *touch, size_t offset, bool stores, const Work *wo
                   bool other_stores);
 void report_carried(Site *site, const Level *level, const Site *writer);
 void report_overwritten(const Touch *touch, size_t offset, bool uploads);
-void report_beyond_private(Site *site, Address base, Address address, Run range);
+void report_beyond_private(Site *site, Address base, Address address, Range range);
 void report_outside(Site *site, Address base, Address address, const Area *area);
 void report_absent(Site *site, Address base, Address address, bool is_host_memory);
 void report_stale_on_host(const Area *area, size_t offset, Address code);

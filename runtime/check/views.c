@@ -21,7 +21,7 @@ void forget_views(void) {
 
 /* ---- Finding an access's area ---- */
 
-static void set_view(GangwayAccess *access, Area *area, Address base, Run range) {
+static void set_view(GangwayAccess *access, Area *area, Address base, Range range) {
     View *view = view_of(access);
     const size_t size = (size_t)access->size;
     view->start = range.start;
@@ -93,14 +93,14 @@ static bool has_strayed(const Area *area, Address base) {
 
 static int find_constants(struct dl_phdr_info *object, size_t size, void *context) {
     (void)size;
-    Run *range = context;
+    Range *range = context;
     for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
          part++) {
         const Address start = object->dlpi_addr + part->p_vaddr;
         if (((part->p_type == PT_LOAD && !(part->p_flags & PF_W)) ||
              part->p_type == PT_GNU_RELRO) &&
             range->start - start < part->p_memsz) {
-            *range = (Run){start, start + part->p_memsz};
+            *range = (Range){start, start + part->p_memsz};
             return 1;
         }
     }
@@ -176,7 +176,7 @@ static bool is_covered(Address address, size_t size, Address base, bool is_ancho
     return true;
 }
 
-static void touch_areas(GangwayAccess *access, Touch touch, Address address, Run bounds) {
+static void touch_areas(GangwayAccess *access, Touch touch, Address address, Range bounds) {
     for (const Address end = address + touch.size; address < end; address += touch.size) {
         Area *area = touch.area = area_for(now.device, address);
         if (access->size % 8 != 0 && end - address == (size_t)access->size)
@@ -184,8 +184,8 @@ static void touch_areas(GangwayAccess *access, Touch touch, Address address, Run
         lend_shape(area, &touch.site->shape);
         const Address area_end = area->device + area->size;
         set_view(access, area, touch.base,
-                 (Run){area->device > bounds.start ? area->device : bounds.start,
-                       smaller_size(area_end, bounds.end)});
+                 (Range){area->device > bounds.start ? area->device : bounds.start,
+                         smaller_size(area_end, bounds.end)});
         touch.size = smaller_size(end, area_end) - address;
         touch_area(access, touch, address);
         touch.value = touch.value ? (const char *)touch.value + touch.size : NULL;
@@ -205,9 +205,9 @@ void *gangway_check_access(GangwayAccess *access, const void *base, void *addres
         .size = (size_t)bytes, .site = view->site, .base = address_of(base), .value = value};
     const Address start = address_of(address);
     shape_update(&view->site->shape, touch.base, shape);
-    Run bounds = {0, UINTPTR_MAX};
+    Range bounds = {0, UINTPTR_MAX};
     if (access->extent > 0) {
-        bounds = (Run){touch.base, touch.base + (size_t)access->extent};
+        bounds = (Range){touch.base, touch.base + (size_t)access->extent};
         if (start < bounds.start || start + touch.size > bounds.end) {
             report_beyond_private(view->site, touch.base, start, bounds);
             return stand_in(0, touch.size);
@@ -218,7 +218,7 @@ void *gangway_check_access(GangwayAccess *access, const void *base, void *addres
         touch_areas(access, touch, start, bounds);
         return address;
     }
-    Run constants = {start, start};
+    Range constants = {start, start};
     if ((access->flags & GANGWAY_ACCESS_STORES) || !dl_iterate_phdr(find_constants, &constants))
         return refuse(view->site, touch.base, start, touch.size);
     set_view(access, NULL, touch.base, constants);

@@ -2,15 +2,7 @@
 #ifndef GANGWAY_CORE_HOST_MEMORY_H
 #define GANGWAY_CORE_HOST_MEMORY_H
 
-#include "core/public.h"
-
-typedef struct {
-    Address start, end;
-} Range;
-
-static inline bool range_holds(Range range, Address address) {
-    return address - range.start < range.end - range.start;
-}
+#include "core/range.h"
 
 /* Empty if the system does not say. */
 Range thread_stack(void);

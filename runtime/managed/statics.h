@@ -6,12 +6,6 @@
 #include "core/host_memory.h"
 #include "managed/heap.h"
 
-/* May end before it starts. */
-static inline Range range_overlap(Range first, Range second) {
-    return (Range){first.start > second.start ? first.start : second.start,
-                   first.end < second.end ? first.end : second.end};
-}
-
 extern Range static_zone;   /* whole pages; may be empty */
 extern Range program_image; /* all the executable's segments */
 

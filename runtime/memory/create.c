@@ -117,21 +117,21 @@ static bool borrow_block(Region *region, const Placement *placements, size_t cou
     for (size_t i = 0; i < count; i++)
         if (!hoist_may_keep(region, placements[i].piece) || starts_as_zeros(placements[i].piece))
             return false;
-    Kept *kept = hoist_borrow(region, (Run){placements[0].piece->start, end});
+    Kept *kept = hoist_borrow(region, (Range){placements[0].piece->start, end});
     if (!kept)
         return false;
     for (size_t done = 0; done < count;)
         done +=
             add_mapping(region, placements + done, count - done, kept->block, kept->displacement);
-    Run pending = {0};
+    Range pending = {0};
     for (size_t i = 0; i < count; i++) {
         Piece *piece = placements[i].piece;
-        const Run range = {piece->start, piece->end};
+        const Range range = {piece->start, piece->end};
         hoist_lend(kept, piece);
         if (is_unsure(piece)) {
             kept_upload_unsure(kept, region, piece);
         } else if (traits_of(piece->item)->copies_in && range.start <= pending.end) {
-            pending = run_hull(pending, range);
+            pending = range_hull(pending, range);
         } else if (traits_of(piece->item)->copies_in) {
             kept_upload(kept, region, pending);
             pending = range;

@@ -18,7 +18,7 @@
 
 typedef struct Dormant {
     Node node; /* keyed by the start of its range */
-    Run range;
+    Range range;
     Address slot, value;
     size_t descriptor_size;
     Address anchor; /* a byte of the record, present or about to be, that it hangs from */
@@ -48,27 +48,27 @@ static bool is_entry(const Region *region) {
 /* ---- Pieces ---- */
 
 /* The program may have mapped a section of the target itself, which then serves. */
-static Run clip(const PresentTable *table, Run range, Address value) {
+static Range clip(const PresentTable *table, Range range, Address value) {
     const Mapping *own = present_through(table, value);
-    if (own && runs_meet(range, (Run){own->host, mapping_end(own)}))
-        return run_overlap(range, (Run){own->host, mapping_end(own)});
+    if (own && ranges_meet(range, (Range){own->host, mapping_end(own)}))
+        return range_overlap(range, (Range){own->host, mapping_end(own)});
     for (const Mapping *below; (below = present_overlapping(table, range.start, value));)
         range.start = mapping_end(below);
     const Mapping *above = present_overlapping(table, value, range.end);
-    return (Run){range.start, above ? above->host : range.end};
+    return (Range){range.start, above ? above->host : range.end};
 }
 
-static Piece *add_target(Copier *copier, Run range, Address value, bool holds_pointers) {
+static Piece *add_target(Copier *copier, Range range, Address value, bool holds_pointers) {
     Piece *piece = pieces_append(&copier->region->device->table);
-    *piece = (Piece){
-        .item = copier->item,
-        .base = value,
-        .start = range.start,
-        .end = range.end,
-        .element_size = run_size(range),
-        .is_row = true,
-        .holds_pointers = holds_pointers,
-        .is_repeat = !runs_next_gap(&copier->covered, &(Run){range.start, range.end}, &(Run){0})};
+    *piece = (Piece){.item = copier->item,
+                     .base = value,
+                     .start = range.start,
+                     .end = range.end,
+                     .element_size = range_size(range),
+                     .is_row = true,
+                     .holds_pointers = holds_pointers,
+                     .is_repeat = !runs_next_gap(&copier->covered, &(Range){range.start, range.end},
+                                                 &(Range){0})};
     runs_add(&copier->covered, range);
     runs_add(&copier->reached, range);
     return piece;
@@ -85,7 +85,7 @@ static bool is_named(const Copier *copier, const Link *link) {
     return false;
 }
 
-static void add_dormant(Copier *copier, size_t number, Run range) {
+static void add_dormant(Copier *copier, size_t number, Range range) {
     PresentTable *table = &copier->region->device->table;
     const Link *links = copier->walk.links;
     const Link *link = &links[number];
@@ -123,14 +123,14 @@ static void take_link(Copier *copier, size_t number) {
     Region *region = copier->region;
     const PresentTable *table = &region->device->table;
     const Link link = copier->walk.links[number];
-    Run range;
+    Range range;
     if (is_named(copier, &link) || !walk_measure(&copier->walk, &link, &range))
         return;
     const Attachment *attachment = is_update(region) ? attachment_in(table, link.slot) : NULL;
     if (attachment && attachment->host_value != link.value &&
         copier->item->action == GANGWAY_UPDATE_DEVICE)
         repoint(copier, number);
-    const Run part = clip(table, range, link.value);
+    const Range part = clip(table, range, link.value);
     const bool is_present = present_holding(table, part.start, 1) != NULL;
     if (is_entry(region) && !link.is_followed) {
         add_dormant(copier, number, range);
@@ -148,7 +148,8 @@ static void walk_run(Address start, Address end, void *context) {
     const GangwayLayout *layout = item->reach->layout;
     const size_t step = item->reach->has_extensions ? (size_t)item->element_size : end - start;
     for (Address first = start; first < end; first += step) {
-        Run records = {first, first + (item->reach->has_extensions ? (size_t)layout->size : step)};
+        Range records = {first,
+                         first + (item->reach->has_extensions ? (size_t)layout->size : step)};
         if (has_flag(item, GANGWAY_DATA_UNSURE) && !(walk_can_read(&copier->walk, records.start) &&
                                                      walk_can_read(&copier->walk, records.end - 1)))
             records.end = records.start;
@@ -157,7 +158,7 @@ static void walk_run(Address start, Address end, void *context) {
     /* The item before this one copies the records themselves. */
     if (item > copier->items &&
         (item[-1].action == item->action || item[-1].action == GANGWAY_COPY))
-        runs_add(&copier->covered, (Run){start, end});
+        runs_add(&copier->covered, (Range){start, end});
 }
 
 /* A pointer with no section stands for its mapping, or else for its block of the heap. */
@@ -166,7 +167,7 @@ static void start_at_pointer(Copier *copier) {
     const GangwayLayout *layout = copier->item->reach->layout;
     const Address base = address_of(copier->item->base);
     const Mapping *mapping = present_through(table, base);
-    Run range = mapping ? (Run){mapping->host, mapping_end(mapping)} : (Run){0};
+    Range range = mapping ? (Range){mapping->host, mapping_end(mapping)} : (Range){0};
     if (is_entry(copier->region)) {
         if (mapping || !heap_block_at(base, &range.start, &range.end) || range.start == range.end)
             return;
@@ -174,7 +175,7 @@ static void start_at_pointer(Copier *copier) {
     }
     if (layout && base >= range.start && base < range.end)
         walk_records(&copier->walk, layout,
-                     (Run){range.start + (base - range.start) % (size_t)layout->size, range.end},
+                     (Range){range.start + (base - range.start) % (size_t)layout->size, range.end},
                      NO_LINK);
 }
 
@@ -203,8 +204,8 @@ static void add_abandoned(Copier *copier, const Mapping *parent) {
         const Mapping *target =
             attachment->is_deep ? present_through(table, attachment->host_value) : NULL;
         if (target &&
-            !runs_next(&copier->reached, &(Run){target->host, mapping_end(target)}, &(Run){0}))
-            add_target(copier, (Run){target->host, mapping_end(target)}, attachment->host_value,
+            !runs_next(&copier->reached, &(Range){target->host, mapping_end(target)}, &(Range){0}))
+            add_target(copier, (Range){target->host, mapping_end(target)}, attachment->host_value,
                        false)
                 ->is_repeat = true;
     }
@@ -241,7 +242,7 @@ void deep_add_pieces(Region *region, GangwayData *items, size_t count, GangwayDa
                      .item = item};
     for (size_t i = 0; i < first; i++)
         if (table->pieces[i].item->reach && table->pieces[i].item->action == item->action)
-            runs_add(&copier.covered, (Run){table->pieces[i].start, table->pieces[i].end});
+            runs_add(&copier.covered, (Range){table->pieces[i].start, table->pieces[i].end});
     if (item->element_size == 0)
         start_at_pointer(&copier);
     else
@@ -284,7 +285,7 @@ static void move_dormant(Region *region, const Dormant *dormant, GangwayAction a
                   .queue = region->queue,
                   .construct = action == GANGWAY_COPYIN ? GANGWAY_ENTER_DATA : GANGWAY_EXIT_DATA};
     const GangwayRange range = {(int64_t)(dormant->range.start - dormant->value),
-                                (int64_t)run_size(dormant->range), 1, false};
+                                (int64_t)range_size(dormant->range), 1, false};
     GangwayData items[2] = {{.name = dormant->name,
                              .action = action,
                              .base = pointer_to(dormant->value),

@@ -3,8 +3,8 @@
 
 #include "memory/lifetime.h"
 
-static Run byte_at(Address base) {
-    return (Run){base, base + 1};
+static Range byte_at(Address base) {
+    return (Range){base, base + 1};
 }
 
 static Runs *set_for(Region *region, const GangwayData *item) {
@@ -27,8 +27,8 @@ void empty_exit(Region *region, const GangwayData *item) {
 
 bool empty_is_present(const PresentTable *table, Address base) {
     for (size_t i = 0; i < COUNT_OF(table->empty_bases); i++) {
-        Run rest = byte_at(base);
-        Run found;
+        Range rest = byte_at(base);
+        Range found;
         if (runs_next(&table->empty_bases[i], &rest, &found))
             return true;
     }

@@ -19,7 +19,7 @@ typedef struct {
     const GangwayData *item;
     const Mapping *mapping;
     Kept *kept; /* null once the range has been given up */
-    Run range;
+    Range range;
 } Loan;
 
 typedef struct {
@@ -28,16 +28,16 @@ typedef struct {
     Tree kept;      /* no two overlap */
     Loan *loans;    /* a stack */
     size_t loan_count, loan_capacity;
-    Run pins[PIN_LIMIT];
+    Range pins[PIN_LIMIT];
     size_t pin_count;
 } Keeper;
 
 /* Null while the thread keeps nothing. */
 static THREAD_LOCAL Keeper *keeper;
 
-static const Run all_memory = {0, UINTPTR_MAX};
+static const Range all_memory = {0, UINTPTR_MAX};
 
-static Kept *first_kept(Run range) {
+static Kept *first_kept(Range range) {
     Kept *kept = keeper && range.start < range.end
                      ? OWNER_OF(tree_ceiling(&keeper->kept, range.start + 1), Kept, node)
                      : NULL;
@@ -45,7 +45,7 @@ static Kept *first_kept(Run range) {
 }
 
 /* Steps through the kept data that meets a range, as runs_next does. */
-static Kept *next_kept(Run *rest) {
+static Kept *next_kept(Range *rest) {
     Kept *kept = first_kept(*rest);
     if (kept)
         rest->start = kept->range.end;
@@ -62,7 +62,7 @@ static void evict(Kept *kept) {
     forget(kept);
 }
 
-static void give_up(Kept *kept, Run range) {
+static void give_up(Kept *kept, Range range) {
     kept_give_up(kept, range);
     if (kept->loans == 0 && runs_are_empty(&kept->valid))
         forget(kept);
@@ -71,22 +71,22 @@ static void give_up(Kept *kept, Run range) {
 /* ---- What the runtime itself does on the host ---- */
 
 void hoist_host_reads(Address start, size_t size) {
-    const Run range = {start, start + size};
-    Run rest = range;
+    const Range range = {start, start + size};
+    Range rest = range;
     for (Kept *kept; (kept = next_kept(&rest));)
         kept_bring_home(kept, range, true);
 }
 
 void hoist_host_writes(Address start, size_t size) {
-    const Run range = {start, start + size};
-    Run rest = range;
+    const Range range = {start, start + size};
+    Range rest = range;
     for (Kept *kept; (kept = next_kept(&rest));)
         give_up(kept, range);
 }
 
 bool hoist_make_room(Device *device) {
     bool has_freed = false;
-    Run rest = all_memory;
+    Range rest = all_memory;
     for (Kept *kept; (kept = next_kept(&rest));) {
         if (kept->loans == 0 && kept->device == device) {
             evict(kept);
@@ -106,19 +106,19 @@ bool hoist_may_keep(const Region *region, const Piece *piece) {
         has_flag(piece->item, modifiers))
         return false;
     for (size_t i = 0; i < keeper->pin_count; i++)
-        if (runs_meet(keeper->pins[i], (Run){piece->start, piece->end}))
+        if (ranges_meet(keeper->pins[i], (Range){piece->start, piece->end}))
             return false;
     return piece_run_count(piece) <= RUN_LIMIT;
 }
 
 /* New kept memory for the range, which takes over those that it meets if they are not too large. */
-static Kept *grow(Device *device, Run range) {
-    Run hull = range;
-    Run rest = range;
+static Kept *grow(Device *device, Range range) {
+    Range hull = range;
+    Range rest = range;
     for (Kept *part; (part = next_kept(&rest));) {
         if (runs_are_empty(&part->guessed) &&
-            run_size(run_hull(hull, part->range)) / GROWTH_LIMIT <= run_size(range))
-            hull = run_hull(hull, part->range);
+            range_size(range_hull(hull, part->range)) / GROWTH_LIMIT <= range_size(range))
+            hull = range_hull(hull, part->range);
         else
             evict(part);
     }
@@ -134,12 +134,12 @@ static Kept *grow(Device *device, Run range) {
     return kept;
 }
 
-Kept *hoist_borrow(Region *region, Run range) {
+Kept *hoist_borrow(Region *region, Range range) {
     keeper->device = region->device;
     Kept *first = first_kept(range);
     if (first && first->range.start <= range.start && range.end <= first->range.end)
         return first;
-    Run rest = range;
+    Range rest = range;
     for (const Kept *other; (other = next_kept(&rest));)
         if (other->loans > 0)
             return NULL;
@@ -196,9 +196,9 @@ void hoist_take_back(Region *region, const GangwayData *items, size_t count) {
             continue;
         if (!piece->mapping->is_leaving) { /* another thread has it now */
             piece->mapping->is_kept = false;
-            kept_give_up(kept, (Run){piece->start, piece->end});
+            kept_give_up(kept, (Range){piece->start, piece->end});
         } else if (piece->mapping->attachments.root) { /* some pointers are not the host's */
-            kept_give_up(kept, (Run){piece->start, piece->end});
+            kept_give_up(kept, (Range){piece->start, piece->end});
             piece->kept = NULL;
         } else if (traits_of(piece->item)->copies_out && is_written(kept, piece->mapping)) {
             kept_owe(kept, piece);
@@ -209,15 +209,15 @@ void hoist_take_back(Region *region, const GangwayData *items, size_t count) {
 
 /* ---- What host code announces ---- */
 
-static void host_uses(Run range, bool writes) {
-    Run rest = range;
+static void host_uses(Range range, bool writes) {
+    Range rest = range;
     for (Kept *kept; (kept = next_kept(&rest));) {
-        if (!writes && !runs_next(&kept->owed, &(Run){range.start, range.end}, &(Run){0}))
+        if (!writes && !runs_next(&kept->owed, &(Range){range.start, range.end}, &(Range){0}))
             continue;
         Device *device = kept->device;
         const GangwaySource source = kept->source;
         device_lock(device, &source);
-        kept_bring_home(kept, run_overlap(range, kept->range), !writes);
+        kept_bring_home(kept, range_overlap(range, kept->range), !writes);
         if (writes)
             give_up(kept, range);
         device->caller = NULL;
@@ -236,7 +236,7 @@ static void stop_keeping(void) {
     keeper = NULL;
 }
 
-static void pin(Run range) {
+static void pin(Range range) {
     for (size_t i = 0; i < keeper->pin_count; i++)
         if (keeper->pins[i].start <= range.start && range.end <= keeper->pins[i].end)
             return;
@@ -260,7 +260,8 @@ void gangway_hoist(int64_t action, int64_t address, int64_t size) {
         return;
     if ((action == GANGWAY_HOIST_READS || action == GANGWAY_HOIST_WRITES) && !keeper->kept.root)
         return;
-    const Run range = size < 0 ? all_memory : (Run){(Address)address, (Address)(address + size)};
+    const Range range =
+        size < 0 ? all_memory : (Range){(Address)address, (Address)(address + size)};
     const bool pins = action & GANGWAY_HOIST_PINS;
     action &= ~(int64_t)GANGWAY_HOIST_PINS;
     if (action == GANGWAY_HOIST_HOME || (action == GANGWAY_HOIST_END && keeper->owner == address) ||

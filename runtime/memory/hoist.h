@@ -10,7 +10,7 @@
 bool hoist_may_keep(const Region *region, const Piece *piece);
 
 /* Kept memory for a range of such pieces, or null. The caller gives it to each with hoist_lend. */
-Kept *hoist_borrow(Region *region, Run range);
+Kept *hoist_borrow(Region *region, Range range);
 void hoist_lend(Kept *kept, Piece *piece);
 
 /* At a construct's exit, once its pointers are detached: takes back what its pieces borrowed. */

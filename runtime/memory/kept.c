@@ -15,10 +15,10 @@ static Queue *queue_of(const Kept *kept) {
 }
 
 /* Host and device addresses are aligned alike, so that data of any type may come to lie in it. */
-Kept *kept_create(Device *device, Run range) {
+Kept *kept_create(Device *device, Range range) {
     Queue *queue = &device->queues.synchronous;
     const size_t offset = range.start % WIDEST_ALIGNMENT;
-    Block *block = pool_try_allocate(&device->memory, offset + run_size(range), queue);
+    Block *block = pool_try_allocate(&device->memory, offset + range_size(range), queue);
     if (!block)
         return NULL;
     block->users = 1;
@@ -36,10 +36,10 @@ void kept_absorb(Kept *kept, Kept *part) {
     const Address start = part->range.start;
     kept->device->operations->copy(kept->device, queue_submit(queue_of(kept)),
                                    start + kept->displacement, start + part->displacement,
-                                   run_size(part->range));
-    for (Run rest = part->range, run; runs_next(&part->valid, &rest, &run);)
+                                   range_size(part->range));
+    for (Range rest = part->range, run; runs_next(&part->valid, &rest, &run);)
         runs_add(&kept->valid, run);
-    for (Run rest = part->range, run; runs_next(&part->owed, &rest, &run);)
+    for (Range rest = part->range, run; runs_next(&part->owed, &rest, &run);)
         runs_add(&kept->owed, run);
 }
 
@@ -70,9 +70,9 @@ static void gatherer_flush(Gatherer *gatherer) {
     gatherer->pending.height = 0;
 }
 
-static void gather(Gatherer *gatherer, Run run) {
+static void gather(Gatherer *gatherer, Range run) {
     Transfer *pending = &gatherer->pending;
-    const size_t width = run_size(run);
+    const size_t width = range_size(run);
     if (pending->height == 1 && pending->width == width && run.start - pending->host <= INT32_MAX)
         pending->pitch = run.start - pending->host;
     if (pending->height > 0 && pending->width == width &&
@@ -92,32 +92,32 @@ static unsigned char *original_at(const Kept *kept, Address host) {
     return kept->original + (host - kept->range.start);
 }
 
-static void bring_changes_home(const Kept *kept, Run run) {
-    unsigned char *now = allocate(run_size(run));
-    download_now(queue_of(kept), now, run.start + kept->displacement, run_size(run), kept->name);
-    queues_await_host(kept->device, run.start, run_size(run), NULL);
-    unsure_store_changes(pointer_to(run.start), now, original_at(kept, run.start), run_size(run));
-    memcpy(original_at(kept, run.start), now, run_size(run));
+static void bring_changes_home(const Kept *kept, Range run) {
+    unsigned char *now = allocate(range_size(run));
+    download_now(queue_of(kept), now, run.start + kept->displacement, range_size(run), kept->name);
+    queues_await_host(kept->device, run.start, range_size(run), NULL);
+    unsure_store_changes(pointer_to(run.start), now, original_at(kept, run.start), range_size(run));
+    memcpy(original_at(kept, run.start), now, range_size(run));
     free(now);
 }
 
 /* A host that reads here and there gets few bytes, and one that goes on gets ever more. */
-static Run widened(Kept *kept, Run range) {
+static Range widened(Kept *kept, Range range) {
     const size_t reach = kept->reach;
-    kept->reach = smaller_size(reach * REACH_GROWTH, run_size(kept->range));
-    return (Run){range.start - smaller_size(reach, range.start), range.end + reach};
+    kept->reach = smaller_size(reach * REACH_GROWTH, range_size(kept->range));
+    return (Range){range.start - smaller_size(reach, range.start), range.end + reach};
 }
 
-void kept_bring_home(Kept *kept, Run range, bool widens) {
-    if (!runs_next(&kept->owed, &(Run){range.start, range.end}, &(Run){0}))
+void kept_bring_home(Kept *kept, Range range, bool widens) {
+    if (!runs_next(&kept->owed, &(Range){range.start, range.end}, &(Range){0}))
         return;
     range = widens ? widened(kept, range) : range;
     Region region = {.device = kept->device, .queue = queue_of(kept)};
     Gatherer gatherer = {kept, &region, TO_HOST, {0}};
-    for (Run rest = range, owed; runs_next(&kept->owed, &rest, &owed);) {
-        for (Run part = owed, run; runs_next_gap(&kept->guessed, &part, &run);)
+    for (Range rest = range, owed; runs_next(&kept->owed, &rest, &owed);) {
+        for (Range part = owed, run; runs_next_gap(&kept->guessed, &part, &run);)
             gather(&gatherer, run);
-        for (Run part = owed, run; runs_next(&kept->guessed, &part, &run);)
+        for (Range part = owed, run; runs_next(&kept->guessed, &part, &run);)
             bring_changes_home(kept, run);
     }
     gatherer_flush(&gatherer);
@@ -126,14 +126,14 @@ void kept_bring_home(Kept *kept, Run range, bool widens) {
     kept->shape_count = 0;
 }
 
-void kept_give_up(Kept *kept, Run range) {
+void kept_give_up(Kept *kept, Range range) {
     kept_bring_home(kept, range, false);
     runs_remove(&kept->valid, range);
 }
 
-void kept_upload(Kept *kept, Region *region, Run range) {
+void kept_upload(Kept *kept, Region *region, Range range) {
     Gatherer gatherer = {kept, region, TO_DEVICE, {0}};
-    for (Run rest = range, run; runs_next_gap(&kept->valid, &rest, &run);) {
+    for (Range rest = range, run; runs_next_gap(&kept->valid, &rest, &run);) {
         gather(&gatherer, run);
         runs_remove(&kept->guessed, run);
     }
@@ -141,8 +141,8 @@ void kept_upload(Kept *kept, Region *region, Run range) {
     runs_add(&kept->valid, range);
 }
 
-static void upload_readable(Kept *kept, Region *region, Run run, bool keeps_original) {
-    queues_await_host(kept->device, run.start, run_size(run), NULL);
+static void upload_readable(Kept *kept, Region *region, Range run, bool keeps_original) {
+    queues_await_host(kept->device, run.start, range_size(run), NULL);
     for (Address start = run.start; start < run.end;) {
         const Address end = unsure_readable_until(kept->device, start, run.end);
         const void *bytes = pointer_to(start);
@@ -158,23 +158,23 @@ static void upload_readable(Kept *kept, Region *region, Run run, bool keeps_orig
 }
 
 /* Where no page can be read, the device must still agree with the original. */
-static void upload_guess(Kept *kept, Region *region, Run run) {
+static void upload_guess(Kept *kept, Region *region, Range run) {
     if (!kept->original)
-        kept->original = allocate(run_size(kept->range));
-    memset(original_at(kept, run.start), 0, run_size(run));
+        kept->original = allocate(range_size(kept->range));
+    memset(original_at(kept, run.start), 0, range_size(run));
     kept->device->operations->zero(kept->device, queue_submit(region->queue),
-                                   run.start + kept->displacement, run_size(run));
+                                   run.start + kept->displacement, range_size(run));
     upload_readable(kept, region, run, true);
 }
 
 void kept_upload_unsure(Kept *kept, Region *region, const Piece *piece) {
-    const Run range = {piece->start, piece->end};
+    const Range range = {piece->start, piece->end};
     const bool copies_out = traits_of(piece->item)->copies_out;
     /* Bytes that are owed and not guessed are surely the user's. Others need an original. */
-    for (Run rest = range, plain; copies_out && runs_next_gap(&kept->guessed, &rest, &plain);)
-        for (Run run; runs_next_gap(&kept->owed, &plain, &run);)
+    for (Range rest = range, plain; copies_out && runs_next_gap(&kept->guessed, &rest, &plain);)
+        for (Range run; runs_next_gap(&kept->owed, &plain, &run);)
             runs_remove(&kept->valid, run);
-    for (Run rest = range, run; runs_next_gap(&kept->valid, &rest, &run);) {
+    for (Range rest = range, run; runs_next_gap(&kept->valid, &rest, &run);) {
         if (copies_out)
             upload_guess(kept, region, run);
         else
@@ -187,9 +187,9 @@ void kept_upload_unsure(Kept *kept, Region *region, const Piece *piece) {
 
 static void owe_run(Address start, Address end, void *context) {
     Kept *kept = context;
-    runs_add(&kept->valid, (Run){start, end});
-    runs_add(&kept->owed, (Run){start, end});
-    runs_remove(&kept->guessed, (Run){start, end});
+    runs_add(&kept->valid, (Range){start, end});
+    runs_add(&kept->owed, (Range){start, end});
+    runs_remove(&kept->guessed, (Range){start, end});
 }
 
 /* A section of many rows would take longer to enter than its kernel takes to run. */
@@ -205,8 +205,8 @@ static bool is_owed_already(Kept *kept, const Piece *piece) {
 void kept_owe(Kept *kept, const Piece *piece) {
     kept->reach = FIRST_REACH;
     if (is_unsure(piece)) {
-        runs_add(&kept->valid, (Run){piece->start, piece->end});
-        runs_add(&kept->owed, (Run){piece->start, piece->end});
+        runs_add(&kept->valid, (Range){piece->start, piece->end});
+        runs_add(&kept->owed, (Range){piece->start, piece->end});
     } else if (!is_owed_already(kept, piece)) {
         piece_visit_runs(piece, owe_run, kept);
     }

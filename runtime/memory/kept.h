@@ -13,7 +13,7 @@ enum { OWED_SHAPE_COUNT = 4 };
 
 typedef struct Kept {
     Node node; /* keyed by the end of its range */
-    Run range;
+    Range range;
     Device *device;
     Block *block;
     Address displacement; /* from a host address to the device's */
@@ -36,7 +36,7 @@ typedef struct Kept {
 } Kept;
 
 /* Null if the device has no room. Nothing in it is valid. */
-Kept *kept_create(Device *device, Run range);
+Kept *kept_create(Device *device, Range range);
 
 /* Takes over the contents of one that lies within it, and that has nothing guessed. */
 void kept_absorb(Kept *kept, Kept *part);
@@ -45,13 +45,13 @@ void kept_absorb(Kept *kept, Kept *part);
 void kept_destroy(Kept *kept);
 
 /* Gives the host the true values of a range. With `widens`, more may come along. */
-void kept_bring_home(Kept *kept, Run range, bool widens);
+void kept_bring_home(Kept *kept, Range range, bool widens);
 
 /* The same, for a range that is about to change on one side. */
-void kept_give_up(Kept *kept, Run range);
+void kept_give_up(Kept *kept, Range range);
 
 /* Gives the device the true values of a range, or of an unsure piece. */
-void kept_upload(Kept *kept, Region *region, Run range);
+void kept_upload(Kept *kept, Region *region, Range range);
 void kept_upload_unsure(Kept *kept, Region *region, const Piece *piece);
 
 /* Stands in for copying the piece out. */

@@ -10,8 +10,8 @@ typedef struct {
     Address start;
 } Member;
 
-static Run run_of(const Member *member) {
-    return (Run){member->start, member->node.key};
+static Range run_of(const Member *member) {
+    return (Range){member->start, member->node.key};
 }
 
 /* The first run that ends at this address or later. */
@@ -19,7 +19,7 @@ static Member *first_reaching(const Runs *runs, Address address) {
     return OWNER_OF(tree_ceiling(&runs->tree, address), Member, node);
 }
 
-static void insert(Runs *runs, Run run) {
+static void insert(Runs *runs, Range run) {
     Member *member = allocate(sizeof *member);
     member->start = run.start;
     tree_insert(&runs->tree, &member->node, run.end, 0);
@@ -30,30 +30,30 @@ static void erase(Runs *runs, Member *member) {
     free(member);
 }
 
-void runs_add(Runs *runs, Run run) {
+void runs_add(Runs *runs, Range run) {
     if (run.start >= run.end)
         return;
     for (Member *member; (member = first_reaching(runs, run.start)) && member->start <= run.end;) {
         if (member->node.key >= run.end) {
-            member->start = run_hull(run, run_of(member)).start;
+            member->start = range_hull(run, run_of(member)).start;
             return;
         }
-        run = run_hull(run, run_of(member));
+        run = range_hull(run, run_of(member));
         erase(runs, member);
     }
     insert(runs, run);
 }
 
-void runs_remove(Runs *runs, Run run) {
+void runs_remove(Runs *runs, Range run) {
     for (Member *member; run.start < run.end && (member = first_reaching(runs, run.start + 1)) &&
                          member->start < run.end;) {
-        const Run old = run_of(member);
+        const Range old = run_of(member);
         if (old.end > run.end)
             member->start = run.end;
         else
             erase(runs, member);
         if (old.start < run.start)
-            insert(runs, (Run){old.start, run.start});
+            insert(runs, (Range){old.start, run.start});
     }
 }
 
@@ -70,16 +70,16 @@ void runs_clear(Runs *runs) {
     runs->tree.root = NULL;
 }
 
-bool runs_next(const Runs *runs, Run *rest, Run *found) {
+bool runs_next(const Runs *runs, Range *rest, Range *found) {
     const Member *member = rest->start < rest->end ? first_reaching(runs, rest->start + 1) : NULL;
     if (!member || member->start >= rest->end)
         return false;
-    *found = run_overlap(*rest, run_of(member));
+    *found = range_overlap(*rest, run_of(member));
     rest->start = found->end;
     return true;
 }
 
-bool runs_next_gap(const Runs *runs, Run *rest, Run *found) {
+bool runs_next_gap(const Runs *runs, Range *rest, Range *found) {
     const Member *member = first_reaching(runs, rest->start + 1);
     if (member && member->start <= rest->start) {
         rest->start = member->node.key;
@@ -87,7 +87,7 @@ bool runs_next_gap(const Runs *runs, Run *rest, Run *found) {
     }
     if (rest->start >= rest->end)
         return false;
-    *found = (Run){rest->start, member && member->start < rest->end ? member->start : rest->end};
+    *found = (Range){rest->start, member && member->start < rest->end ? member->start : rest->end};
     rest->start = found->end;
     return true;
 }

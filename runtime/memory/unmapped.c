@@ -39,7 +39,7 @@ typedef struct {
     Finding *finding;
     Mapping *mapping;     /* whose bytes on the device these are, */
     unsigned char *bytes; /* with those that are to fault changed */
-    Run changed;
+    Range changed;
 } Search;
 
 static Finding *finding_for(PresentTable *table, const void *key) {
@@ -70,10 +70,10 @@ static void flush(Search *search) {
     if (search->changed.start < search->changed.end)
         upload_snapshot(search->region->queue, mapping_to_device(mapping, search->changed.start),
                         search->bytes + (search->changed.start - mapping->host),
-                        run_size(search->changed), mapping->name);
+                        range_size(search->changed), mapping->name);
     free(search->bytes);
     search->bytes = NULL;
-    search->changed = (Run){0};
+    search->changed = (Range){0};
 }
 
 static unsigned char *device_bytes(Search *search, Mapping *mapping, Address slot) {
@@ -99,14 +99,14 @@ static bool may_change(const Region *region, const Mapping *mapping) {
 static void make_faulting(Search *search, Mapping *parent, const Link *link, unsigned char *bytes) {
     const Attachment model = {.host_value = link->value,
                               .device_value = link->value | faulting_bits};
-    const Run slot = {link->slot, link->slot + sizeof(Address)};
+    const Range slot = {link->slot, link->slot + sizeof(Address)};
     if (parent->is_kept)
         hoist_host_reads(parent->host, parent->size);
     Attachment *attachment = duplicate(&model, sizeof model);
     tree_insert(&parent->attachments, &attachment->node, link->slot, 0);
     parent->has_faulting = true;
     memcpy(bytes, &model.device_value, sizeof(Address));
-    search->changed = search->changed.end == 0 ? slot : run_hull(search->changed, slot);
+    search->changed = search->changed.end == 0 ? slot : range_hull(search->changed, slot);
 }
 
 static void check_link(Search *search, size_t number) {
@@ -117,11 +117,11 @@ static void check_link(Search *search, size_t number) {
         parent ? first_attachment(parent, link.slot, link.slot + sizeof(Address)) : NULL;
     if (attachment && attachment->count > 0) {
         const Mapping *target = present_through(&device->table, link.value);
-        Run range;
+        Range range;
         if (target && attachment->host_value == link.value &&
             (link.member->kind == GANGWAY_MEMBER_HEAP ||
              walk_measure(&search->walk, &link, &range)))
-            walk_target(&search->walk, number, (Run){target->host, mapping_end(target)});
+            walk_target(&search->walk, number, (Range){target->host, mapping_end(target)});
         return;
     }
     if (attachment) {
@@ -147,12 +147,12 @@ static void search_from(Region *region, Finding *finding, const Mapping *mapping
     const GangwayReach *reach = walk.reach;
     const size_t size = (size_t)reach->layout->size;
     Search search = {walk, region, .finding = finding};
-    Run range = {root, root + size};
+    Range range = {root, root + size};
     if (reach->root != GANGWAY_ROOT_SCALAR)
-        range = (Run){root >= mapping->host ? mapping->host + (root - mapping->host) % size
-                                            : root + round_up(mapping->host - root, size),
-                      mapping_end(mapping)};
-    range.end = range.start + smaller_size(run_size(range), FIRST_CREDIT * size);
+        range = (Range){root >= mapping->host ? mapping->host + (root - mapping->host) % size
+                                              : root + round_up(mapping->host - root, size),
+                        mapping_end(mapping)};
+    range.end = range.start + smaller_size(range_size(range), FIRST_CREDIT * size);
     finding->member_count = 0;
     finding->paths[0] = '\0';
     if (range.start < range.end && walk_can_read(&search.walk, range.start) &&

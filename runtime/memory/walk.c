@@ -84,9 +84,9 @@ static void list_links(Walk *walk, const GangwayLayout *layout, Address record, 
     }
 }
 
-void walk_records(Walk *walk, const GangwayLayout *layout, Run range, size_t parent) {
+void walk_records(Walk *walk, const GangwayLayout *layout, Range range, size_t parent) {
     const size_t size = (size_t)layout->size;
-    queues_await_host(walk->device, range.start, run_size(range), NULL);
+    queues_await_host(walk->device, range.start, range_size(range), NULL);
     for (Address record = range.start; record + size <= range.end; record += size) {
         walk->records++;
         list_links(walk, layout, record, parent);
@@ -107,7 +107,7 @@ static void walk_axes(Walk *walk, size_t number, uint32_t axes, Address first) {
     const Link link = walk->links[number];
     if (axes == 0) {
         const GangwayLayout *layout = link.member->target;
-        walk_records(walk, layout, (Run){first, first + (size_t)layout->size}, number);
+        walk_records(walk, layout, (Range){first, first + (size_t)layout->size}, number);
         return;
     }
     const Descriptor *descriptor = descriptor_of(&link);
@@ -117,7 +117,7 @@ static void walk_axes(Walk *walk, size_t number, uint32_t axes, Address first) {
         walk_axes(walk, number, axes - 1, first + (Address)(i * step));
 }
 
-static bool is_first_visit(Walk *walk, Run range, const Link *link) {
+static bool is_first_visit(Walk *walk, Range range, const Link *link) {
     const uintptr_t tie =
         (address_of(link->member->target) * 31 + range.end) * 2 + link->is_followed;
     for (const Node *node = tree_ceiling(&walk->visited, range.start);
@@ -129,7 +129,7 @@ static bool is_first_visit(Walk *walk, Run range, const Link *link) {
 }
 
 /* A C pointer may be indexed either way, so all of its block counts as an array of its type. */
-void walk_target(Walk *walk, size_t link, Run range) {
+void walk_target(Walk *walk, size_t link, Range range) {
     const Link *own = &walk->links[link];
     const GangwayLayout *layout = own->member->target;
     if (!layout)
@@ -156,7 +156,7 @@ bool walk_can_read(Walk *walk, Address address) {
     return true;
 }
 
-static bool measure_array(const Link *link, Run *range) {
+static bool measure_array(const Link *link, Range *range) {
     const Descriptor *descriptor = descriptor_of(link);
     int64_t low = 0;
     int64_t high = descriptor->element_length;
@@ -171,16 +171,16 @@ static bool measure_array(const Link *link, Run *range) {
         int64_t *side = reach < 0 ? &low : &high;
         is_wrong |= __builtin_add_overflow(*side, reach, side);
     }
-    *range = (Run){link->value + (Address)low, link->value + (Address)high};
+    *range = (Range){link->value + (Address)low, link->value + (Address)high};
     return !is_wrong && range->start < range->end;
 }
 
 /* A Fortran pointer that no region uses may be undefined. */
-bool walk_measure(Walk *walk, const Link *link, Run *range) {
+bool walk_measure(Walk *walk, const Link *link, Range *range) {
     const GangwayMember *member = link->member;
     if (member->kind == GANGWAY_MEMBER_HEAP)
         return heap_block_at(link->value, &range->start, &range->end) && range->start < range->end;
-    *range = (Run){link->value, link->value + (size_t)member->target_size};
+    *range = (Range){link->value, link->value + (size_t)member->target_size};
     if (member->rank > 0 ? !measure_array(link, range) : member->target_size == 0)
         return false;
     const bool is_sure = member->kind == GANGWAY_MEMBER_ALLOCATABLE &&

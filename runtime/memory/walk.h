@@ -32,13 +32,13 @@ typedef struct {
 } Walk;
 
 /* Lists the links of the records that fill a range, or of one record. */
-void walk_records(Walk *walk, const GangwayLayout *layout, Run range, size_t parent);
+void walk_records(Walk *walk, const GangwayLayout *layout, Range range, size_t parent);
 
 /* Lists those of the records in a link's target, which lies in `range`, unless it has been done. */
-void walk_target(Walk *walk, size_t link, Run range);
+void walk_target(Walk *walk, size_t link, Range range);
 
 /* The bytes that a link leads to; false if they are unknown, or if it is left over. */
-bool walk_measure(Walk *walk, const Link *link, Run *range);
+bool walk_measure(Walk *walk, const Link *link, Range *range);
 
 bool walk_can_read(Walk *walk, Address address);
 

@@ -22,6 +22,10 @@ static bool collect_access(const IrExpression *expression, void *context) {
     return true;
 }
 
+void add_memory_accesses(IrExpressionList *accesses, const IrExpression *expression) {
+    ir_visit_expression(expression, collect_access, accesses);
+}
+
 IrExpressionList memory_accesses(IrStatement *statement) {
     IrExpressionList accesses = {0};
     ir_visit_all(statement, collect_access, &accesses);

@@ -6,6 +6,7 @@
 
 /* The array elements that the statement reads or writes, once for each mention. */
 IrExpressionList memory_accesses(IrStatement *statement);
+void add_memory_accesses(IrExpressionList *accesses, const IrExpression *expression);
 
 enum { CALL_COST = 100 }; /* also of an atomic step */
 

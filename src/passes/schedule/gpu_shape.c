@@ -296,13 +296,10 @@ static void orient_tiles(IrLaunch *launch) {
     const IrLoop *outer = loops.items[loops.count - 3];
     const NestAccessList accesses = nest_accesses(launch, nest);
     launch->is_stencil = is_stencil(accesses, middle);
-    IrStatement *closed = ir_block(NO_POSITION);
+    IrExpressionList places = {0};
     FOR_EACH (access, accesses) {
-        if (access->closed != NULL) {
-            ir_save(closed, "place", access->closed);
-        }
+        add_memory_accesses(&places, access->closed);
     }
-    const IrExpressionList places = memory_accesses(closed);
     if (!launch->is_stencil && !is_short(middle, SHORT_GPU_LOOP) &&
         accesses_without(places, middle) > accesses_without(places, outer)) {
         launch->batched_axis = 1;
