@@ -326,7 +326,7 @@ const IrExpression *spread_searches(Plan *plan, IrLoop *nest, IrStatement *host)
     nest->levels = IR_GANG | IR_WORKER;
     launch->is_tiled = false;
     launch->splits = true;
-    launch->most_threads = WARPS * IR_WARP_SIZE;
+    launch->most_threads = (int64_t)WARPS * IR_WARP_SIZE;
     launch->fewest_blocks =
         operation_count(body) <= FEW_OPERATIONS ? ROOMY_THREADS / launch->most_threads : 0;
     launch->lanes = ir_size(IR_WARP_SIZE);
