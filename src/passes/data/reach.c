@@ -103,7 +103,8 @@ static bool note_expression(const IrExpression *expression, void *context) {
     const bool has_pointer = operands.items[0]->type->kind == IR_TYPE_POINTER;
     if (expression->kind == IR_FIELD) {
         note_base_part(expression);
-        if (ir_type_is_descriptor(operands.items[0]->type) && expression->type->kind != IR_TYPE_POINTER)
+        if (ir_type_is_descriptor(operands.items[0]->type) &&
+            expression->type->kind != IR_TYPE_POINTER)
             return note_without_target(survey, operands.items[0]);
         add_key(&survey->mentioned, key_in(expression));
     } else if (expression->kind == IR_ELEMENT) {
@@ -247,8 +248,8 @@ static IrReach *new_reach(IrUnit *unit, const IrType *record, IrKeyList keys,
     const IrType *innermost = record;
     while (innermost != NULL && innermost->kind == IR_TYPE_POINTER)
         innermost = innermost->element;
-    if (innermost == NULL || innermost->kind != IR_TYPE_RECORD || ir_type_is_descriptor(innermost) ||
-        (keys.count == 0 && !takes_program_keys))
+    if (innermost == NULL || innermost->kind != IR_TYPE_RECORD ||
+        ir_type_is_descriptor(innermost) || (keys.count == 0 && !takes_program_keys))
         return NULL;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const IrLayout *layout = layout_of(unit, record);

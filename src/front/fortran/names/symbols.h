@@ -135,7 +135,6 @@ void f_set_outlining(FProgram *program, bool is_on);
 /* Whether a statement's long constructor may be folded by so many more steps. */
 bool f_spend_folding_steps(const FScope *scope, size_t steps);
 
-
 FScope *f_unit_scope(FProgram *program, FUnit *unit);
 const FOptions *f_scope_options(const FScope *scope); /* a supplement has its own */
 FUnit *f_scope_unit(const FScope *scope);
