@@ -4,6 +4,7 @@
 
 #include "analysis/clauses.h"
 #include "analysis/origins.h"
+#include "analysis/scalars.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -12,9 +13,10 @@
 typedef struct {
     const IrConstruct *construct;
     IrVariableList used;
-    IrVariableList stored;       /* by name, or through the pointer that they hold */
-    IrVariableList dereferenced; /* pointers, at offset 0: no other can lead to a scalar */
-    IrVariableList stored_in_loops, stored_in_parallel; /* by name; as a directive promises */
+    IrVariableList stored;          /* by name, or through the pointer that they hold */
+    IrVariableList dereferenced;    /* pointers, at offset 0: no other can lead to a scalar */
+    IrVariableList stored_in_loops; /* by name */
+    IrVariableList inferred;        /* that a parallel loop must take as private or reduced */
     IrExpressionList elements, stored_places;
     StringList members;
     bool uses_whole_records;
@@ -87,19 +89,32 @@ static bool note_stored_place(IrStatement *statement, void *context) {
     return true;
 }
 
+static bool is_candidate(const IrVariable *variable) {
+    return variable->object != NULL && !ir_type_is_aggregate(variable->type) &&
+           variable->type->kind != IR_TYPE_POINTER &&
+           (variable->object->storage != NULL || variable->object->is_address_taken ||
+            variable->object->may_be_member);
+}
+
+static bool is_declared_reduction(const IrConstruct *construct, const IrLoop *loop,
+                                  const IrVariable *variable) {
+    const IrReduction *own = find_reduction_item(loop->clauses.reductions, variable);
+    const IrReduction *whole = find_reduction_item(construct->reductions, variable);
+    return (own != NULL && !own->is_implicit) || (whole != NULL && !whole->is_implicit);
+}
+
 static bool note_loop(IrStatement *statement, void *context) {
     Uses *uses = context;
     if (statement->kind != IR_LOOP)
         return true;
-    const IrLoopMode mode = statement->loop->clauses.mode;
-    const bool is_promised = uses->construct->kind != IR_SERIAL &&
-                             (mode == IR_LOOP_INDEPENDENT ||
-                              (mode == IR_LOOP_DEFAULT && uses->construct->kind == IR_PARALLEL));
+    const bool is_promised = is_asserted(uses->construct, statement->loop->clauses.mode);
     const IrVariableList assigned = ir_assigned_variables(statement->loop->body);
     FOR_EACH (variable, assigned) {
         ir_add_variable(&uses->stored_in_loops, *variable);
-        if (is_promised)
-            ir_add_variable(&uses->stored_in_parallel, *variable);
+        if (is_promised && is_candidate(*variable) &&
+            scalar_use(statement->loop->body, *variable).is_read &&
+            !is_declared_reduction(uses->construct, statement->loop, *variable))
+            ir_add_variable(&uses->inferred, *variable);
     }
     return !is_promised;
 }
@@ -143,10 +158,9 @@ static bool overlaps_in_use(const Uses *uses, const IrVariable *scalar, const Ir
     return is_used && may_share_bytes(scalar, other);
 }
 
-/* One that independent iterations assign is private or reduced, so nothing else may stand for it.
- */
+/* Nothing is inferred for a scalar in memory, so the iterations would race for it. */
 static bool heeds_doubts(const Uses *uses, const IrVariable *scalar) {
-    return !ir_has_variable(uses->stored_in_parallel, scalar) &&
+    return !ir_has_variable(uses->inferred, scalar) &&
            (uses->construct->kind == IR_KERNELS ||
             visible_clauses(uses->construct, scalar).names_variable);
 }
@@ -198,13 +212,6 @@ static bool is_reached_as_element(const Uses *uses, const IrVariable *scalar) {
         if (may_be_element(uses, scalar, *element))
             return heeds_doubts(uses, scalar);
     return false;
-}
-
-static bool is_candidate(const IrVariable *variable) {
-    return variable->object != NULL && !ir_type_is_aggregate(variable->type) &&
-           variable->type->kind != IR_TYPE_POINTER &&
-           (variable->object->storage != NULL || variable->object->is_address_taken ||
-            variable->object->may_be_member);
 }
 
 IrVariableList aliased_scalars(const IrConstruct *construct) {

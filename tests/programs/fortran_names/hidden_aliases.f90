@@ -116,6 +116,28 @@ contains
     print '(a,8i2)', 'behind an allocatable', w%own
   end subroutine
 
+  ! What a parallel loop leaves in a scalar is read by its other name.
+  subroutine after_parallel_loops()
+    type(cell) :: own
+    integer, target :: total
+    integer, pointer :: same
+    integer :: seen(2), i
+
+    own%k = 0; total = 0
+    same => total
+    associate (found => own%k)
+      !$acc kernels copy(own, total)
+      !$acc loop independent reduction(+:total)
+      do i = 1, 1000
+        if (i == 700) found = 1
+        total = total + i
+      end do
+      seen = [own%k, same]
+      !$acc end kernels
+    end associate
+    print '(a,i2,i7)', 'after parallel loops', seen
+  end subroutine
+
   subroutine add_to(values, term)
     integer, target :: values(:), term
     integer :: i
@@ -164,5 +186,6 @@ program hidden_aliases
   call loop_bounds()
   call array_statements()
   call components()
+  call after_parallel_loops()
   call target_dummies()
 end program
