@@ -107,7 +107,8 @@ static bool note_loop(IrStatement *statement, void *context) {
     Uses *uses = context;
     if (statement->kind != IR_LOOP)
         return true;
-    const bool is_promised = is_asserted(uses->construct, statement->loop->clauses.mode);
+    const bool is_promised = uses->construct->kind != IR_SERIAL &&
+                             is_asserted(uses->construct, statement->loop->clauses.mode);
     const IrVariableList assigned = ir_assigned_variables(statement->loop->body);
     FOR_EACH (variable, assigned) {
         ir_add_variable(&uses->stored_in_loops, *variable);

@@ -32,7 +32,7 @@ int main() {
 
     int time = 0, seen[3];
     Clock clock = {&time};
-#pragma acc serial copy(time, seen) copyin(clock, clock.now[0:1])
+#pragma acc serial loop copy(time, seen) copyin(clock, clock.now[0:1])
     for (int i = 0; i < 3; i++) {
         time++;
         seen[i] = *clock.now;
