@@ -241,11 +241,16 @@ void mover_merge(Mirror *mirror, Page page, unsigned char *twin) {
 
 /* ---- Within the device ---- */
 
-void mover_clear(Mirror *mirror, Pages pages) {
-    Device *device = mirror->device;
-    Stream *stream = mirror->mover.batches[0].stream;
+/* Waits for the transfers and the device's work. */
+static const Batch *idle_batch(Mirror *mirror) {
     mover_finish(mirror);
     mirror_drain(mirror);
+    return &mirror->mover.batches[0];
+}
+
+void mover_clear(Mirror *mirror, Pages pages) {
+    Device *device = mirror->device;
+    Stream *stream = idle_batch(mirror)->stream;
     device->operations->zero(device, stream, mirror->base + pages.first * HEAP_PAGE,
                              (pages.end - pages.first) * HEAP_PAGE);
     await_stream(device, stream);
@@ -253,18 +258,14 @@ void mover_clear(Mirror *mirror, Pages pages) {
 
 void mover_duplicate(Mirror *mirror, Address destination, Address source, size_t count) {
     Device *device = mirror->device;
-    Stream *stream = mirror->mover.batches[0].stream;
-    mover_finish(mirror);
-    mirror_drain(mirror);
+    Stream *stream = idle_batch(mirror)->stream;
     device->operations->copy(device, stream, destination, source, count * HEAP_PAGE);
     await_stream(device, stream);
 }
 
 const uint8_t *mover_compare(Mirror *mirror, Address first, Address second, size_t count) {
     Device *device = mirror->device;
-    const Batch *batch = &mirror->mover.batches[0];
-    mover_finish(mirror);
-    mirror_drain(mirror);
+    const Batch *batch = idle_batch(mirror);
     memset(pointer_to(batch->buffer), true, count);
     device->operations->compare_pages(device, batch->stream,
                                       &(PageComparison){first, second, count, batch->buffer});

@@ -203,8 +203,7 @@ static void add_abandoned(Copier *copier, const Mapping *parent) {
          attachment; attachment = next_attachment(parent, attachment, mapping_end(parent))) {
         const Mapping *target =
             attachment->is_deep ? present_through(table, attachment->host_value) : NULL;
-        if (target &&
-            !runs_next(&copier->reached, &(Range){target->host, mapping_end(target)}, &(Range){0}))
+        if (target && !runs_meet(&copier->reached, (Range){target->host, mapping_end(target)}))
             add_target(copier, (Range){target->host, mapping_end(target)}, attachment->host_value,
                        false)
                 ->is_repeat = true;

@@ -26,11 +26,8 @@ void empty_exit(Region *region, const GangwayData *item) {
 }
 
 bool empty_is_present(const PresentTable *table, Address base) {
-    for (size_t i = 0; i < COUNT_OF(table->empty_bases); i++) {
-        Range rest = byte_at(base);
-        Range found;
-        if (runs_next(&table->empty_bases[i], &rest, &found))
+    for (size_t i = 0; i < COUNT_OF(table->empty_bases); i++)
+        if (runs_meet(&table->empty_bases[i], byte_at(base)))
             return true;
-    }
     return false;
 }

@@ -212,7 +212,7 @@ void hoist_take_back(Region *region, const GangwayData *items, size_t count) {
 static void host_uses(Range range, bool writes) {
     Range rest = range;
     for (Kept *kept; (kept = next_kept(&rest));) {
-        if (!writes && !runs_next(&kept->owed, &(Range){range.start, range.end}, &(Range){0}))
+        if (!writes && !runs_meet(&kept->owed, range))
             continue;
         Device *device = kept->device;
         const GangwaySource source = kept->source;

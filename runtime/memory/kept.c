@@ -109,7 +109,7 @@ static Range widened(Kept *kept, Range range) {
 }
 
 void kept_bring_home(Kept *kept, Range range, bool widens) {
-    if (!runs_next(&kept->owed, &(Range){range.start, range.end}, &(Range){0}))
+    if (!runs_meet(&kept->owed, range))
         return;
     range = widens ? widened(kept, range) : range;
     Region region = {.device = kept->device, .queue = queue_of(kept)};

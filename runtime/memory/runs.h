@@ -22,4 +22,8 @@ static inline bool runs_are_empty(const Runs *runs) {
 bool runs_next(const Runs *runs, Range *rest, Range *found);
 bool runs_next_gap(const Runs *runs, Range *rest, Range *found);
 
+static inline bool runs_meet(const Runs *runs, Range range) {
+    return runs_next(runs, &range, &(Range){0});
+}
+
 #endif
